@@ -1,0 +1,21 @@
+"""The formula printer. `layout` decides how a term is arranged; `unicode` and `tex` spell the result."""
+
+from checker.terms import Symbol, Term
+
+from . import unicode
+from .arrange import layout
+from .boxes import Box
+
+__all__ = ["Box", "latex", "layout", "text"]
+
+
+def text(term: Term | Symbol) -> str:
+    """The term on one line of Unicode mathematics."""
+    return unicode.write(layout(term))
+
+
+def latex(term: Term | Symbol) -> str:
+    """The term as LaTeX for math mode. It needs amsmath and amssymb."""
+    from . import tex
+
+    return tex.write(layout(term))

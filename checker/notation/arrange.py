@@ -1,0 +1,420 @@
+"""Arranges a term as a paper would set it: in the author's order, with only the brackets that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, count
+from typing import NamedTuple
+
+from checker.terms import (
+    CLAIM,
+    INTEGER,
+    ONE,
+    RANGED,
+    RELATIONS,
+    SAMPLE,
+    SCALAR,
+    VECTOR,
+    Symbol,
+    Term,
+    make,
+    number,
+)
+
+from .boxes import (
+    CLAUSE,
+    FACTOR,
+    RELATION,
+    SIGN,
+    Box,
+    Cases,
+    Fence,
+    Glyph,
+    Joint,
+    Quotient,
+    Root,
+    Row,
+    Scripts,
+    Words,
+    joined,
+    row,
+)
+from .names import COMMA, set_name
+
+# How tightly a formula holds together, loosest first.
+(
+    QUANTIFIED,
+    CONNECTED,
+    RELATED,
+    ADDED,
+    OPEN,  # ends in a sum, which would swallow a following factor
+    DIVIDED,
+    MULTIPLIED,
+    APPLIED,  # ln T
+    RAISED,
+    ATOM,
+) = range(10)
+
+RELATION_SIGNS = {
+    op: Joint(Glyph(text, tex), RELATION)
+    for op, text, tex in [
+        ("=", "=", "="), ("!=", "≠", r"\ne"), ("<", "<", "<"), (">", ">", ">"),
+        ("<=", "≤", r"\le"), (">=", "≥", r"\ge"), ("in", "∈", r"\in"), ("not in", "∉", r"\notin"),
+    ]
+}  # fmt: skip
+_PLUS, _MINUS = Joint(Glyph("+", "+"), SIGN), Joint(Glyph("−", "-"), SIGN)
+_TIMES = Joint(Glyph("·", r"\cdot"), FACTOR)
+_NEGATIVE, _TWO, _INFINITY = Glyph("−", "-"), Glyph("2", "2"), Glyph("∞", r"\infty ")
+_LIST = row(COMMA, Joint(Glyph("", ""), SIGN))
+_THIN, _LINEAR_SPACE = Glyph(" ", r"\,"), Glyph(" ", "")
+_EXPECTATION = Glyph("𝔼", r"\mathbb{E}")
+_CONSTANTS = {"pi": Glyph("π", r"\pi "), "zero": Glyph("0", r"\boldsymbol{0}")}
+_FENCES = {"norm": "‖‖", "abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
+_SPARE_NAMES = {INTEGER: "tskijmn", SCALAR: "cabrs", VECTOR: "vuwyz", SAMPLE: "ξζω", CLAIM: "PQ"}
+_FLIPPED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<"}
+
+
+class _Set(NamedTuple):
+    box: Box
+    level: int
+
+
+def layout(term: Term | Symbol) -> Box:
+    if isinstance(term, Symbol):
+        return set_name(term, term.name)
+    return _Arranger(term).box(term)
+
+
+def _operator(name: str) -> Glyph:
+    return Glyph(name, f"\\{name} ")
+
+
+def _word(text: str, cost: int = CLAUSE + 1) -> Joint:
+    return Joint(Words(text), cost)
+
+
+def _without_minus(term: Term) -> Term | None:
+    """The term without the minus sign that it starts with, if it starts with one."""
+    if term.op == "neg":
+        return term.parts[0]
+    if term.op == "number":
+        return number(-term.head) if term.head < 0 else None
+    if term.op in ("mul", "div") and (first := _without_minus(term.parts[0])) is not None:
+        rest = term.parts[1:]
+        if term.op == "mul" and first is ONE:
+            return rest[0] if len(rest) == 1 else term.with_parts(*rest)
+        return term.with_parts(first, *rest)
+    return None
+
+
+def _flatten(term: Term, op: str) -> list[Term]:
+    return [leaf for part in term.parts for leaf in _flatten(part, op)] if term.op == op else [term]
+
+
+def _factors(term: Term) -> list[Term]:
+    """The factors of a product, with every prefactor before the sums: (c * sum) / d gives c / d and sum."""
+    if term.op == "mul":
+        factors = [factor for part in term.parts for factor in _factors(part)]
+        return sorted(factors, key=lambda factor: factor.op == "sum")
+    if term.op == "div" and not any(factor.op == "sum" for factor in _flatten(term.parts[1], "mul")):
+        *before, last = _factors(term.parts[0])
+        if last.op == "sum" and not any(factor.op == "sum" for factor in before):
+            top = term.parts[0].with_parts(*before) if before[1:] and term.parts[0].op == "mul" else None
+            if top is not None or not before[1:]:
+                return [(top if top is not None else before[0] if before else ONE) / term.parts[1], last]
+    return [term]
+
+
+def _chains(claims: Sequence[Term]) -> list[list[Term]]:
+    """Groups a <= b and b <= c, so that they can be written a <= b <= c."""
+    chains: list[list[Term]] = []
+    for claim in claims:
+        last = chains[-1][-1] if chains else None
+        if (
+            last is not None
+            and {last.op, claim.op} <= _FLIPPED.keys()
+            and last.op[0] == claim.op[0]
+            and last.parts[1] is claim.parts[0]
+        ):
+            chains[-1].append(claim)
+        else:
+            chains.append([claim])
+    return chains
+
+
+def _is_membership(term: Term) -> bool:
+    return term.op == "apply" and term.sort is CLAIM and sum(s is not INTEGER for s in term.head.takes) == 1
+
+
+def _subjects(links: Sequence[Term]) -> Sequence[Term]:
+    """The terms that a condition such as 1 <= t <= T, t >= 1 or v in C reads as being about."""
+    if links[1:]:
+        return [link.parts[0] for link in links[1:]]
+    if _is_membership(links[0]):
+        return links[0].parts[-1:]
+    return links[0].parts[:1] if links[0].op in _FLIPPED else ()
+
+
+def _first_text(box: Box) -> str:
+    match box:
+        case Glyph() | Words():
+            return box.text
+        case Row() | Scripts() | Quotient():
+            return _first_text(box.items[0] if isinstance(box, Row) else box[0])
+    return ""
+
+
+class _Arranger:
+    """Arranges the subterms of one term, so that no two of its symbols appear under one name."""
+
+    def __init__(self, whole: Term) -> None:
+        self.whole = whole
+        self.names: dict[Symbol, str] = {}
+
+    def spare_name(self, symbol: Symbol) -> str:
+        taken = {*self.names.values(), *(s.name for s in self.whole.free)}
+        taken |= {term.head.name for term in self.whole.walk() if term.unfolded is not None}
+        letters = _SPARE_NAMES[symbol.sort]
+        if symbol.name.startswith("#") or symbol not in self.whole.free:
+            candidates = chain(letters, (f"{letters[0]}_{n}" for n in count(1)))
+        else:
+            candidates = chain(symbol.name + "'" * n for n in count(1))
+        spelled = {set_name(symbol, name) for name in taken}
+        return next(name for name in candidates if set_name(symbol, name) not in spelled)
+
+    def name(self, symbol: Symbol) -> Scripts:
+        if symbol not in self.names:
+            clash = symbol.name in self.names.values() and symbol.meaning is None
+            self.names[symbol] = self.spare_name(symbol) if clash or symbol.name[:1] == "#" else symbol.name
+        return set_name(symbol, self.names[symbol])
+
+    @contextmanager
+    def binding(self, binder: Term) -> Iterator[None]:
+        symbol = binder.parts[0].head
+        outer = self.names.pop(symbol, None)
+        captures = any(self.names.get(s, s.name) == symbol.name for s in binder.free if s is not symbol)
+        self.names[symbol] = self.spare_name(symbol) if captures or symbol.name[:1] == "#" else symbol.name
+        yield
+        del self.names[symbol]
+        if outer is not None:
+            self.names[symbol] = outer
+
+    def box(self, term: Term, least: int = QUANTIFIED, linear_least: int = QUANTIFIED) -> Box:
+        """The term, in brackets if it is looser than `least` (or, on one line, than `linear_least`)."""
+        box, level = self.set(term)
+        if level < least:
+            return Fence("()", box)
+        return Fence("()", box, linear=True) if level < linear_least else box
+
+    def listed(self, terms: Sequence[Term]) -> Box:
+        return joined(_LIST, [self.box(term) for term in terms])
+
+    def set(self, term: Term) -> _Set:
+        op, parts = term.op, term.parts
+        if term.sort is CLAIM and term.op != "apply":
+            return self.claim(term)
+        if (positive := _without_minus(term)) is not None:
+            return _Set(row(_NEGATIVE, self.box(positive, OPEN)), ADDED)
+        match op:
+            case "apply":
+                return self.application(term)
+            case "number" if term.sort is INTEGER:
+                return _Set(Glyph(str(term.head), str(term.head)), ATOM)
+            case "number":
+                return self.quotient(number(term.head.numerator), number(term.head.denominator))
+            case "add":
+                return self.addition(parts)
+            case "mul" | "div":
+                factors = _factors(term)
+                return self.product(factors) if factors[1:] else self.quotient(*parts)
+            case "pow":
+                return self.power(self.box(parts[0], ATOM), self.box(parts[1]))
+            case "dot" if parts[0] is parts[1]:
+                return self.power(Fence("‖‖", self.box(parts[0])), _TWO)
+            case "dot":
+                return _Set(Fence("⟨⟩", self.listed(parts)), ATOM)
+            case "sqrt":
+                return _Set(Root(self.box(parts[0], linear_least=ATOM)), RAISED)
+            case "exp" if parts[0] is ONE:
+                return _Set(Glyph("e", r"\mathrm{e}"), ATOM)
+            case "log" | "exp" | "cos" | "sin":
+                return self.function("ln" if op == "log" else op, parts[0])
+            case "min" | "max":
+                return _Set(row(_operator(op), Fence("{}", self.listed(parts))), RAISED)
+            case "expect":
+                return _Set(row(_EXPECTATION, Fence("[]", self.box(parts[0]))), RAISED)
+            case "mean":
+                with self.binding(term):
+                    operator = Scripts(_EXPECTATION, self.box(parts[0]))
+                    return _Set(row(operator, Fence("[]", self.box(parts[1]))), RAISED)
+            case "if":
+                return _Set(Cases(tuple(self.cases(term))), OPEN)
+            case _ if op in RANGED:
+                return self.ranged(term)
+            case _ if op in _FENCES:
+                return _Set(Fence(_FENCES[op], self.box(parts[0])), ATOM)
+        return _Set(_CONSTANTS[op], ATOM)
+
+    def application(self, term: Term) -> _Set:
+        name = self.name(term.head)
+        pairs = list(zip(term.head.takes, term.parts, strict=True))
+        indices = [self.box(part) for sort, part in pairs if sort is INTEGER]
+        arguments = [part for sort, part in pairs if sort is not INTEGER]
+        if indices:
+            name = name._replace(
+                below=joined(COMMA, indices if name.below is None else [name.below, *indices])
+            )
+        if _is_membership(term):
+            return _Set(row(self.box(arguments[0]), RELATION_SIGNS["in"], name), RELATED)
+        if arguments:
+            return _Set(row(name, Fence("()", self.listed(arguments))), ATOM)
+        return _Set(name, ATOM if name.above is None else RAISED)
+
+    def addition(self, terms: Sequence[Term]) -> _Set:
+        items = [self.box(terms[0], ADDED)]
+        for term in terms[1:]:
+            positive = _without_minus(term)
+            items += [_PLUS, self.box(term, OPEN)] if positive is None else [_MINUS, self.box(positive, OPEN)]
+        return _Set(row(*items), ADDED)
+
+    def product(self, factors: Sequence[Term]) -> _Set:
+        items: list[Box] = []
+        level = MULTIPLIED
+        for before, factor, after in zip([None, *factors], factors, [*factors[1:], None], strict=False):
+            box, own = self.set(factor)
+            swallows = after is not None and (own == OPEN or (own == APPLIED and after.op != factor.op))
+            if own < OPEN or swallows:
+                box = Fence("()", box)
+            elif own == DIVIDED:
+                box = Fence("()", box, linear=True)
+            elif own == OPEN:
+                level = OPEN
+            if before is not None:
+                items.append(self.between_factors(before, items[-1], factor, box))
+            items.append(box)
+        return _Set(row(*items), level)
+
+    def between_factors(self, before: Term, left: Box, factor: Term, right: Box) -> Box:
+        first = _first_text(right.body if isinstance(right, Fence) and right.linear else right)
+        stacked = isinstance(right, Fence) and right.linear
+        # 2 beside 3, or beside a fraction, would read as one number.
+        if (first[:1].isdigit() and not stacked) or (stacked and before.op in ("number", "div")):
+            return _TIMES
+        if factor.op in RANGED or factor.op in ("log", "exp", "cos", "sin", "min", "max", "sqrt"):
+            needed = factor.op != "sqrt" or before.op in ("sqrt", "log")
+            return Joint(Glyph("", ""), FACTOR) if needed else Row(())
+        wordy = any(
+            len(text) > 2 or (len(text) == 2 and text.isascii()) for text in (first, _first_text(left))
+        )
+        if factor.op in ("expect", "mean") or before.op == "sqrt" or (wordy and before.op != "number"):
+            return _THIN
+        return Row(())
+
+    def quotient(self, top: Term, bottom: Term) -> _Set:
+        upper = self.box(top, linear_least=MULTIPLIED)
+        return _Set(Quotient(upper, self.box(bottom, linear_least=APPLIED)), DIVIDED)
+
+    def power(self, base: Box, exponent: Box) -> _Set:
+        if isinstance(base, Scripts):
+            return _Set(base._replace(above=exponent), RAISED)
+        return _Set(Scripts(base, above=exponent), RAISED)
+
+    def function(self, name: str, argument: Term) -> _Set:
+        box, level = self.set(argument)
+        simple = isinstance(box, Glyph | Scripts) and level == ATOM
+        if name != "exp" and (simple or (argument.op == "log" and level == APPLIED)):
+            return _Set(row(_operator(name), _LINEAR_SPACE, box), APPLIED)
+        return _Set(row(_operator(name), Fence("()", box)), RAISED)
+
+    def ranged(self, term: Term) -> _Set:
+        variable, body, *limits = term.parts
+        lower, upper = map(self.box, limits)
+        with self.binding(term):
+            index, inside = self.box(variable), self.box(body, OPEN)
+        if term.op == "sum":
+            operator = Scripts(
+                Glyph("∑", r"\sum "), row(index, RELATION_SIGNS["="], lower), upper, large=True
+            )
+        else:
+            span = joined(RELATION_SIGNS["<="], [lower, index, upper])
+            operator = Scripts(_operator(term.op[:3]), span, large=True)
+        return _Set(row(operator, _LINEAR_SPACE, inside), OPEN)
+
+    def cases(self, term: Term) -> Iterator[tuple[Box, Box]]:
+        while term.op == "if":
+            condition, value, term = term.parts
+            yield self.box(value), row(Words("if "), self.box(condition, CONNECTED))
+        yield self.box(term), Words("otherwise")
+
+    def claim(self, term: Term) -> _Set:
+        op, parts = term.op, term.parts
+        match op:
+            case _ if op in RELATIONS:
+                return _Set(self.related([term]), RELATED)
+            case "and" | "or" if not parts:
+                return _Set(Words("true" if op == "and" else "false"), ATOM)
+            case "and":
+                chains = _chains(_flatten(term, "and")) or [[parts[0]]]
+                box = joined(_word("and"), [self.related(links) for links in chains])
+                return _Set(box, CONNECTED if chains[1:] else RELATED)
+            case "or":
+                return _Set(joined(_word("or"), [self.box(part, RELATED) for part in parts]), CONNECTED)
+            case "not":
+                return _Set(row(Words("not "), self.box(parts[0], ATOM)), RELATED)
+            case "implies":
+                conclusion, premise = self.box(parts[1], CONNECTED), self.box(parts[0], CONNECTED)
+                return _Set(row(conclusion, _word("if", CLAUSE), premise), QUANTIFIED)
+            case "forall":
+                return _Set(self.quantified(term, [], []), QUANTIFIED)
+            case "always":
+                return _Set(row(self.box(parts[0], RELATED), _word("on every path")), CONNECTED)
+            case "known":
+                box = row(self.box(parts[0]), _word("is known before sample"), self.box(parts[1]))
+                return _Set(box, RELATED)
+        limit = self.box(parts[2]) if op == "tends" else _INFINITY
+        with self.binding(term):
+            growing = row(self.box(parts[0]), Glyph("→", r"\to "), _INFINITY)
+            operator = Scripts(_operator("lim"), growing, large=True)
+            box = row(operator, _LINEAR_SPACE, self.box(parts[1], OPEN), RELATION_SIGNS["="], limit)
+        return _Set(box, RELATED)
+
+    def related(self, links: Sequence[Term]) -> Box:
+        if links[0].op not in RELATIONS:
+            return self.box(links[0], RELATED)
+        items = [self.box(links[0].parts[0])]
+        for link in links:
+            items += [RELATION_SIGNS[link.op], self.box(link.parts[1])]
+        return row(*items)
+
+    def quantified(self, term: Term, variables: list[Term], conditions: list[Term]) -> Box:
+        """The claim, and then its variables: "for 1 <= t <= T and all v with ..."."""
+        if term.op == "forall" and term.parts[0] not in variables and not self.shadows(term, conditions):
+            with self.binding(term):
+                return self.quantified(term.parts[1], [*variables, term.parts[0]], conditions)
+        if term.op == "implies":
+            return self.quantified(term.parts[1], variables, conditions + _flatten(term.parts[0], "and"))
+        body = self.box(term, CONNECTED)
+        ranges: list[Box] = []
+        others: list[Box] = []
+        for links in _chains(conditions):
+            first = links[0]
+            if not links[1:] and first.op in _FLIPPED and first.parts[0].op == "number":
+                links = [_flip(first)]
+            subjects = _subjects(links)
+            introduces = any(subject in variables for subject in subjects)
+            variables = [variable for variable in variables if variable not in subjects]
+            (ranges if introduces else others).append(self.related(links))
+        if variables:
+            ranges.append(row(Words("all "), joined(row(COMMA, _LINEAR_SPACE), [*map(self.box, variables)])))
+        items = [body, _word("for", CLAUSE), joined(_word("and"), ranges)]
+        return row(*items, _word("with"), joined(_word("and"), others)) if others else row(*items)
+
+    def shadows(self, binder: Term, conditions: Sequence[Term]) -> bool:
+        """Whether an outer condition mentions something else of the bound variable's name."""
+        name = binder.parts[0].head.name
+        return any(symbol.name == name for condition in conditions for symbol in condition.free)
+
+
+def _flip(relation: Term) -> Term:
+    return make(_FLIPPED[relation.op], *reversed(relation.parts))
