@@ -65,11 +65,11 @@ RELATION_SIGNS = {
 }  # fmt: skip
 _PLUS, _MINUS = Joint(Glyph("+", "+"), SIGN), Joint(Glyph("−", "-"), SIGN)
 _TIMES = Joint(Glyph("·", r"\cdot"), FACTOR)
-_NEGATIVE, _TWO, _INFINITY = Glyph("−", "-"), Glyph("2", "2"), Glyph("∞", r"\infty ")
+_NEGATIVE, _TWO, _INFINITY = Glyph("−", "-"), Glyph("2", "2"), Glyph("∞", r"\infty")
 _LIST = row(COMMA, Joint(Glyph("", ""), SIGN))
 _THIN, _LINEAR_SPACE = Glyph(" ", r"\,"), Glyph(" ", "")
 _EXPECTATION = Glyph("𝔼", r"\mathbb{E}")
-_CONSTANTS = {"pi": Glyph("π", r"\pi "), "zero": Glyph("0", r"\boldsymbol{0}")}
+_CONSTANTS = {"pi": Glyph("π", r"\pi"), "zero": Glyph("0", r"\boldsymbol{0}")}
 _FENCES = {"norm": "‖‖", "abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
 _SPARE_NAMES = {INTEGER: "tskijmn", SCALAR: "cabrs", VECTOR: "vuwyz", SAMPLE: "ξζω", CLAIM: "PQ"}
 _FLIPPED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<"}
@@ -87,7 +87,7 @@ def layout(term: Term | Symbol) -> Box:
 
 
 def _operator(name: str) -> Glyph:
-    return Glyph(name, f"\\{name} ")
+    return Glyph(name, f"\\{name}")
 
 
 def _word(text: str, cost: int = CLAUSE + 1) -> Joint:
@@ -333,9 +333,7 @@ class _Arranger:
         with self.binding(term):
             index, inside = self.box(variable), self.box(body, OPEN)
         if term.op == "sum":
-            operator = Scripts(
-                Glyph("∑", r"\sum "), row(index, RELATION_SIGNS["="], lower), upper, large=True
-            )
+            operator = Scripts(Glyph("∑", r"\sum"), row(index, RELATION_SIGNS["="], lower), upper, large=True)
         else:
             span = joined(RELATION_SIGNS["<="], [lower, index, upper])
             operator = Scripts(_operator(term.op[:3]), span, large=True)
@@ -374,7 +372,7 @@ class _Arranger:
                 return _Set(box, RELATED)
         limit = self.box(parts[2]) if op == "tends" else _INFINITY
         with self.binding(term):
-            growing = row(self.box(parts[0]), Glyph("→", r"\to "), _INFINITY)
+            growing = row(self.box(parts[0]), Glyph("→", r"\to"), _INFINITY)
             operator = Scripts(_operator("lim"), growing, large=True)
             box = row(operator, _LINEAR_SPACE, self.box(parts[1], OPEN), RELATION_SIGNS["="], limit)
         return _Set(box, RELATED)

@@ -18,9 +18,9 @@ _GREEK = (
 LETTERS = dict(zip(_GREEK.split(), "αβγδϵεζηθϑικλμνξπρστυϕφχψωΓΔΘΛΞΠΣΥΦΨΩℓ∇", strict=True))
 COMMANDS = {letter: name for name, letter in LETTERS.items()}
 _ALIASES = {"lam": "lambda", "lamda": "lambda", "eps": "varepsilon", "µ": "mu"}
-_PREFIXES = {"grad": Glyph("∇", r"\nabla "), "dom": Glyph("dom ", r"\operatorname{dom}")}
+_PREFIXES = {"grad": Glyph("∇", r"\nabla"), "dom": Glyph("dom ", r"\mathrm{dom}\,")}
 _ACCENTS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
-_MARKS = {"star": Glyph("*", "*"), "prime": Glyph("′", r"\prime "), "plus": Glyph("+", "+")}
+_MARKS = {"star": Glyph("*", "*"), "prime": Glyph("′", r"\prime"), "plus": Glyph("+", "+")}
 COMMA = Glyph(",", ",")
 
 
@@ -28,21 +28,20 @@ def _word(word: str, *, bold: bool = False, font: str = "mathrm") -> Box:
     word = _ALIASES.get(word, word)
     text = LETTERS.get(word, word)
     if text in COMMANDS:
-        tex = f"\\{COMMANDS[text]} "
+        tex = f"\\{COMMANDS[text]}"
     elif not (word.isascii() and word.isalnum()):
         return Words(word)
     elif len(word) == 1 or word.isdigit():
         tex = word
     else:
         return Glyph(text, f"\\{font}{{{word}}}")
-    return Glyph(text, f"\\boldsymbol{{{tex.strip()}}}" if bold else tex)
+    return Glyph(text, f"\\boldsymbol{{{tex}}}" if bold else tex)
 
 
 @cache
 def _parse(name: str, vector: bool, operator: bool) -> Scripts:
     words = re.sub(r"^([^\W\d_]+)(\d+)(?=_|$)", r"\1_\2", name).replace("'", "_prime").split("_")
-    if not all(words):
-        return Scripts(Words(name))
+    words = [word for word in words if word] or [name]
     prefix = [_PREFIXES[words.pop(0)]] if words[0] in _PREFIXES and words[1:] else []
     # Gradients and capital operators, such as a projection, are set light although their values are vectors.
     base = _word(words[0], bold=vector and not prefix and not (operator and words[0][0].isupper()))
@@ -50,7 +49,7 @@ def _parse(name: str, vector: bool, operator: bool) -> Scripts:
     above: list[Box] = []
     for word in words[1:]:
         if word in _ACCENTS and isinstance(base, Glyph):
-            base = Glyph(base.text + _ACCENTS[word], f"\\{word}{{{base.tex.strip()}}}")
+            base = Glyph(base.text + _ACCENTS[word], f"\\{word}{{{base.tex}}}")
         elif word in _MARKS:
             above.append(_MARKS[word])
         else:
@@ -66,5 +65,5 @@ def set_name(symbol: Symbol, name: str) -> Scripts:
     if symbol.latex is None or name != symbol.name:
         return box
     # Braces let a further script follow one that the author wrote.
-    tex = f"{{{symbol.latex}}}" if re.search(r"[_^']", symbol.latex) else symbol.latex + " "
+    tex = f"{{{symbol.latex}}}" if re.search(r"[_^']", symbol.latex) else symbol.latex
     return Scripts(Glyph(write(box), tex))

@@ -21,6 +21,7 @@ from .boxes import (
     Scripts,
     Words,
 )
+from .lines import Piece
 
 LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 RAISED = dict(zip("0123456789+−()abcdijkmnprstKNT*′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈⁱʲᵏᵐⁿᵖʳˢᵗᴷᴺᵀ*′", strict=True))
@@ -35,13 +36,11 @@ def write(box: Box) -> str:
     return _BREAKS.sub("", _marked(box))
 
 
-def pieces(box: Box) -> list[tuple[int, str]]:
-    """The text, cut wherever a line may break, with the cost of a break before each piece."""
-    first, *rest = _BREAKS.split(_marked(box))
-    return [
-        (0, first),
-        *((ord(c) - _LOWEST_COST, text) for c, text in zip(rest[::2], rest[1::2], strict=True)),
-    ]
+def pieces(box: Box) -> list[Piece]:
+    """The text, cut wherever a line may break. Widths are in terminal columns."""
+    cuts = [chr(_LOWEST_COST), *_BREAKS.split(_marked(box))]
+    pairs = zip(cuts[::2], cuts[1::2], strict=True)
+    return [Piece(text, width(text), ord(cost) - _LOWEST_COST) for cost, text in pairs if text.strip()]
 
 
 def width(text: str) -> int:
