@@ -1,0 +1,107 @@
+"""A confirmed instance, as the rows that the author sees."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+import sympy
+
+from checker.entries import Counterexample
+from checker.terms import INTEGER, SAMPLE, SCALAR, VECTOR, Symbol, Term, number
+
+from .arithmetic import NoValue, Value, Vector
+from .clauses import symbols_of
+from .evaluator import Evaluator, Instance, Scope
+from .goal import Goal, Outcome
+from .printing import Printing, formula_text, number_text
+
+Row = tuple[Term | str, str]
+_MOST_TERMS, _MOST_VALUES, _MOST_DIGITS = 5, 4, 20
+_ARGUMENT_NAMES = {INTEGER: "tsk", SAMPLE: ("xi", "zeta"), SCALAR: "sab", VECTOR: "vuw"}
+_MEANINGS = {
+    "clip(": ("clip(z, a, b)", "the point of [a, b] nearest to z"),
+    "huber(": ("huber(z, w)", "z^2/2 if |z| <= w, else w*|z| - w^2/2"),
+    "sign_right(": ("sign_right(z)", "1 if z >= 0, else -1"),
+    "sign_left(": ("sign_left(z)", "1 if z > 0, else -1"),
+}
+
+
+class _Describer(Evaluator):
+    """Applies the families to letters."""
+
+    def draw(self, index: Value) -> Value:
+        return sympy.Symbol(f"sample[{index}]") if len(self.families.sample_space) > 1 else 0
+
+    def value(self, term: Term, scope: Scope) -> Value:
+        return sympy.Symbol(str(term) if term.op == "apply" else f"({term})")
+
+    def formula(self, symbol: Symbol) -> Row:
+        variables, letters = [], []
+        for position, sort in enumerate(symbol.takes):
+            names, earlier = _ARGUMENT_NAMES.get(sort, "p"), symbol.takes[:position].count(sort)
+            name = names[earlier] if earlier < len(names) else f"{names[0]}{earlier}"
+            variables.append(Symbol(name, sort)())
+            letters.append(self._letter(name, sort))
+        return symbol(*variables), formula_text(self.families.value(symbol, letters))
+
+    def _letter(self, name: str, sort: object) -> Value:
+        if sort is SAMPLE and len(self.families.sample_space) == 1:
+            return 0
+        if sort is not VECTOR:
+            return sympy.Symbol(name)
+        dimension = self.families.dimension
+        return Vector(sympy.symbols(f"{name}_1:{dimension + 1}") if dimension > 1 else [sympy.Symbol(name)])
+
+
+def counterexample(goal: Goal, instance: Instance, evaluator: Evaluator, outcome: Outcome) -> Counterexample:
+    """`outcome` is what the exact `evaluator` found."""
+    symbols = list(dict.fromkeys([*goal.setting.symbols, *symbols_of(*goal.terms)]))
+    rows = [*_spaces(symbols, evaluator)]
+    for symbol in sorted(symbols, key=lambda symbol: (symbol in goal.setting.equations, bool(symbol.takes))):
+        with suppress(NoValue):  # a definition that the claim does not use may have no value
+            rows += _rows(symbol, instance, evaluator, outcome)
+    rows += [row for mark, row in _MEANINGS.items() if any(mark in value for _, value in rows)]
+    return Counterexample(tuple(rows), goal.claim, *_sides(outcome))
+
+
+def _spaces(symbols: list[Symbol], evaluator: Evaluator) -> Iterator[Row]:
+    sorts = [sort for symbol in symbols for sort in (symbol.sort, *symbol.takes)]
+    if VECTOR in sorts:
+        yield "dimension", str(evaluator.families.dimension)
+    space = evaluator.families.sample_space
+    if len(space) > 1:
+        yield "each sample", ", ".join(f"{outcome} with probability {chance}" for outcome, chance in space)
+    elif SAMPLE in sorts:
+        yield "each sample", "always the same"
+
+
+def _rows(symbol: Symbol, instance: Instance, evaluator: Evaluator, outcome: Outcome) -> list[Row]:
+    if symbol.is_samples:
+        return [(symbol(index), str(value)) for index, value in sorted(outcome.path.drawn.items())]
+    if symbol not in instance.setting.equations:
+        return [_Describer(instance, Printing(), evaluator.fuel).formula(symbol)]
+    if any(sort is not INTEGER for sort in symbol.takes):
+        return []
+    indices = sorted(at for each, at in evaluator.computed if each is symbol) if symbol.takes else [()]
+    if len(indices) > _MOST_TERMS:
+        indices = [*indices[: _MOST_TERMS - 1], indices[-1]]
+    rows: list[Row] = []
+    for at in indices:
+        results = evaluator.on_paths(partial(evaluator.apply, symbol, at), outcome.path)
+        values = list(dict.fromkeys(number_text(value) for _, value in results))
+        shown = values if len(values) <= _MOST_VALUES else [*values[: _MOST_VALUES - 1], "others"]
+        rows.append((symbol(*map(number, at)), " or ".join(shown)))
+    return rows
+
+
+def _sides(outcome: Outcome) -> tuple[str, str]:
+    """With enough digits to tell them apart."""
+    if not outcome.sides:
+        return "false", "true"
+    for digits in range(4, _MOST_DIGITS):
+        left, right = (number_text(side, digits) for side in outcome.sides)
+        if left != right:
+            break
+    return left, right
