@@ -14,7 +14,17 @@ from typing import NamedTuple, Protocol
 from checker.terms import CLAIM, INTEGER, SAMPLE, VECTOR, Symbol, Term
 
 from .arithmetic import Arithmetic, Value, Vector, entries
-from .choices import INTEGERS, POSITIVE, USUALLY_ONE, USUALLY_ZERO, Choices, Options
+from .choices import (
+    COORDINATES,
+    INTEGERS,
+    POSITIVE,
+    SCALARS,
+    USUALLY_ONE,
+    USUALLY_ZERO,
+    Choices,
+    Leading,
+    Options,
+)
 from .roles import Proximal, Roles, point_sort
 
 DIMENSION, SAMPLE_SPACE = "dimension", "sample space"
@@ -42,10 +52,10 @@ class Mix(NamedTuple):
 
 
 # The worst cases of first-order methods are among these. The last is smooth, bounded below and not convex.
-_MIXES: Options = (
+_MIXES = Leading((
     Mix(kink=1), Mix(square=1), Mix(linear=1), Mix(huber=1), Mix(), Mix(kink=1, square=1),
     Mix(square=1, huber=1), Mix(square=1, huber=-2),
-)  # fmt: skip
+))  # fmt: skip
 
 
 class Run(Protocol):
@@ -81,7 +91,7 @@ class Families:
 
     def outcome(self, key: Hashable) -> int:
         space = self.sample_space
-        return space[int(self._choose(key, (0, 1, 2)[: len(space)])) % len(space)][0]
+        return space[int(self._choose(key, Leading(range(len(space))))) % len(space)][0]
 
     def value(self, symbol: Symbol, arguments: Sequence[Value]) -> Value:
         if symbol.sort is INTEGER:
@@ -113,6 +123,17 @@ class Families:
         box = None if region is None else self._box(region)
         return Vector(point if box is None else [self._arithmetic.clip(z, *box) for z in point])
 
+    def turning_points(self) -> list[Vector]:
+        """The kinks and the likely minima of the functions used so far, in floats."""
+        points = []
+        for profile in self._profiles.values():
+            points.append(profile.centre)
+            if profile.scale and (curvature := profile.mix.square + profile.mix.huber):
+                points.append(profile.centre - profile.tilt / (profile.scale * curvature))
+            if profile.mix.huber < 0:
+                points.append(profile.centre - profile.mix.huber * profile.width)
+        return [Vector([point] * self.dimension) for point in points]
+
     def _shaped(self, symbol: Symbol, coordinates: Sequence[Value]) -> Value:
         if symbol.sort is not VECTOR:
             return coordinates[0]
@@ -138,7 +159,7 @@ class Families:
             new = self._choose((key, change), _CHANGES)
             if new is not None:
                 level = arithmetic.pick(index < change, level, arithmetic.parameter(new))
-        power = self._choose((key, "power"), _POWERS)
+        power = 0 if type(index) is int and index <= 1 else self._choose((key, "power"), _POWERS)
         return (
             level * arithmetic.power(arithmetic.max(index, 1), arithmetic.constant(power)) if power else level
         )
@@ -157,7 +178,8 @@ class Families:
         if symbol.sort is CLAIM:
             return self._choose(symbol, (True, False))
         indices = self._taken(INTEGER, symbol, arguments)
-        options = USUALLY_ZERO if symbol.sort is VECTOR else USUALLY_ONE
+        # An iterate starts away from the origin, where the minimiser is.
+        options = COORDINATES if symbol.sort is VECTOR and not indices else SCALARS
         coordinates = []
         for axis in range(self.dimension if symbol.sort is VECTOR else 1):
             key = (symbol, axis)
@@ -187,8 +209,8 @@ class Families:
                 return self.number((owner, axis, name), options)
 
             mix = self._choose((owner, "mix"), _MIXES)
-            scale, tilt = number("scale", USUALLY_ONE), number("tilt", USUALLY_ZERO)
-            centre = self.origin + number("centre", USUALLY_ZERO)
+            scale, tilt = number("scale", SCALARS), number("tilt", USUALLY_ZERO)
+            centre = self.origin
             if variation != 0:
                 scale = scale * (1 + number("scale noise", USUALLY_ZERO) * variation)
                 tilt = tilt + number("tilt noise", _NOISE) * variation
@@ -199,7 +221,7 @@ class Families:
 
     def _box(self, region: Symbol) -> tuple[Value, Value] | None:
         """The limits of each coordinate, or None for the whole space."""
-        if not self._choose((region, "bounded"), (False, True)):
+        if not self._choose((region, "bounded"), Leading((False, True))):
             return None
         width = self.number((region, "width"), POSITIVE)
         lower = self.origin - width * self.number((region, "share below the origin"), (1 / 2, 0.0, 1.0, -1.0))

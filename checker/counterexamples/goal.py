@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from checker.entries import Hypothesis
-from checker.terms import RELATIONS, Term
+from checker.terms import INTEGER, RELATIONS, Term
 
 from .arithmetic import Undefined, Value, entries
-from .clauses import Clause
+from .clauses import Clause, symbols_of
 from .evaluator import Evaluator, Path
 from .floats import close
 from .setting import Setting
@@ -31,6 +31,11 @@ class Goal:
         self._on_path = [p for p in clause.premises if p.random and not _is_quantified(p)]
         self.setting = Setting(hypotheses, [p for p in clause.premises if p not in self._on_path])
         self.terms = clause.terms
+        integers = [
+            s for s in symbols_of(*self.terms) if s.sort is INTEGER and s not in self.setting.equations
+        ]
+        # The first integer that the claim leaves free, or failing that one that it ranges over.
+        self.horizon = min(integers, key=lambda symbol: symbol in clause.variables, default=None)
 
     def outcome(self, evaluator: Evaluator) -> Outcome:
         def compute() -> tuple[bool, tuple[Value, ...]]:

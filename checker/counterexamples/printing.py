@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from decimal import Context, Decimal
 from fractions import Fraction
 
 import sympy
 from sympy.printing.str import StrPrinter
 
-from .arithmetic import Arithmetic, Value, Vector
+from .arithmetic import Arithmetic, Value, Vector, entries
 
 _SHORT_DENOMINATOR, _SHORT_NUMERATOR = 64, 10**6
 
@@ -79,14 +80,26 @@ def formula_text(value: Value) -> str:
     return text[1:-1] if isinstance(value, sympy.Piecewise) else text
 
 
-def number_text(value: Value, digits: int = 4) -> str:
+def is_short(value: Value) -> bool:
+    """Whether the value reads well as an exact fraction."""
+    return all(
+        isinstance(entry, int | Fraction)
+        and entry.denominator <= _SHORT_DENOMINATOR
+        and abs(entry.numerator) < _SHORT_NUMERATOR
+        for entry in entries(value)
+    )
+
+
+def decimal_text(value: Value, digits: int = 4) -> str:
+    if isinstance(value, Vector):
+        return _coordinates(value, lambda entry: decimal_text(entry, digits))
+    fraction = value if isinstance(value, int | Fraction) else value.lower
+    rounded = Context(prec=digits).divide(Decimal(fraction.numerator), Decimal(fraction.denominator))
+    return f"{rounded:g}"
+
+
+def number_text(value: Value) -> str:
     """A short fraction exactly, and anything else rounded."""
     if isinstance(value, Vector):
-        return _coordinates(value, lambda entry: number_text(entry, digits))
-    if isinstance(value, bool):
-        return str(value).lower()
-    if not isinstance(value, int | Fraction):
-        value = value.lower
-    elif value.denominator <= _SHORT_DENOMINATOR and abs(value.numerator) < _SHORT_NUMERATOR:
-        return str(value)
-    return str(sympy.sstr(sympy.Rational(value.numerator, value.denominator).n(digits), full_prec=False))
+        return _coordinates(value, number_text)
+    return str(value).lower() if is_short(value) else decimal_text(value)

@@ -16,7 +16,7 @@ from .exact import Exact
 from .floats import Floats
 from .goal import Goal
 from .probing import probes
-from .search import WORK, Search
+from .search import Search
 from .table import counterexample
 
 
@@ -30,7 +30,7 @@ def refute(claim: Term, hypotheses: Sequence[Hypothesis], *, effort: float = 1) 
     parts = list(clauses(claim))
     for clause in parts:
         goal = Goal(clause, hypotheses)
-        for instance in Search(goal, int(effort * WORK / len(parts)), seed=0).instances():
+        for instance in Search(goal, effort / len(parts), seed=0).instances():
             with suppress(NoValue, RecursionError):
                 evaluator = Evaluator(instance, Exact(), FUEL)
                 outcome = goal.outcome(evaluator)
@@ -49,7 +49,7 @@ def instances(
     if _is_within_reach([hypothesis.claim for hypothesis in hypotheses], FALSE):
         false_once_read = And(*(Eq(term, term) for term in varying), FALSE)
         goal = Goal(Clause((), (), false_once_read), hypotheses)
-        yield from Search(goal, WORK, seed).instances(scattered=True)
+        yield from Search(goal, 1, seed).instances(simplified=False)
 
 
 def evaluate(term: Term, instance: Instance) -> list[Value]:

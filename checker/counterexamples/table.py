@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
 from functools import partial
 
 import sympy
@@ -11,11 +12,11 @@ import sympy
 from checker.entries import Counterexample
 from checker.terms import INTEGER, SAMPLE, SCALAR, VECTOR, Symbol, Term, number
 
-from .arithmetic import NoValue, Value, Vector
+from .arithmetic import NoValue, Value, Vector, entries
 from .clauses import symbols_of
 from .evaluator import Evaluator, Instance, Scope
 from .goal import Goal, Outcome
-from .printing import Printing, formula_text, number_text
+from .printing import Printing, decimal_text, formula_text, is_short, number_text
 
 Row = tuple[Term | str, str]
 _MOST_TERMS, _MOST_VALUES, _MOST_DIGITS = 5, 4, 20
@@ -80,8 +81,13 @@ def _spaces(symbols: list[Symbol], evaluator: Evaluator) -> Iterator[Row]:
 def _rows(symbol: Symbol, instance: Instance, evaluator: Evaluator, outcome: Outcome) -> list[Row]:
     if symbol.is_samples:
         return [(symbol(index), str(value)) for index, value in sorted(outcome.path.drawn.items())]
-    if symbol not in instance.setting.equations:
+    equations = instance.setting.equations.get(symbol)
+    if equations is None:
         return [_Describer(instance, Printing(), evaluator.fuel).formula(symbol)]
+    if symbol.takes and not any(equation.clause.variables for equation in equations):  # a few terms are given
+        term, formula = _Describer(instance, Printing(), evaluator.fuel).formula(symbol)
+        given = [(e.target, number_text(evaluator.everywhere(e.target, {})[0][1])) for e in equations]
+        return [*given, (term, f"{formula} elsewhere")]
     if any(sort is not INTEGER for sort in symbol.takes):
         return []
     indices = sorted(at for each, at in evaluator.computed if each is symbol) if symbol.takes else [()]
@@ -100,8 +106,13 @@ def _sides(outcome: Outcome) -> tuple[str, str]:
     """With enough digits to tell them apart."""
     if not outcome.sides:
         return "false", "true"
-    for digits in range(4, _MOST_DIGITS):
-        left, right = (number_text(side, digits) for side in outcome.sides)
-        if left != right:
-            break
-    return left, right
+    left, right = outcome.sides
+    if is_short(left) and is_short(right):
+        return number_text(left), number_text(right)
+    apart = (n for n in range(4, _MOST_DIGITS) if _rounded(left, n) != _rounded(right, n))
+    digits = next(apart, 4)
+    return decimal_text(left, digits), decimal_text(right, digits)
+
+
+def _rounded(value: Value, digits: int) -> list[Decimal]:
+    return [Decimal(decimal_text(entry, digits)) for entry in entries(value)]
