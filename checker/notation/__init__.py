@@ -3,10 +3,10 @@
 from checker.terms import Symbol, Term
 
 from . import unicode
-from .arrange import layout
+from .arrange import layout, layout_chain, layout_order, layout_series
 from .boxes import Box
 
-__all__ = ["Box", "latex", "layout", "text"]
+__all__ = ["Box", "latex", "layout", "layout_chain", "layout_order", "layout_series", "text"]
 
 
 def text(term: Term | Symbol) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial, reduce
 from itertools import chain, count
+from operator import mul
 from typing import NamedTuple
 
 from checker.terms import (
@@ -20,6 +22,7 @@ from checker.terms import (
     Term,
     make,
     number,
+    relation,
 )
 
 from .boxes import (
@@ -86,6 +89,28 @@ def layout(term: Term | Symbol) -> Box:
     return _Arranger(term).box(term)
 
 
+def layout_chain(claim: Term, links: Sequence[tuple[str, Term]]) -> list[Box]:
+    """The lines of a chain from the claim's left side. The last one ends with the claim's range."""
+    return _Arranger(make("and", claim, *(relation("=", right, right) for _, right in links))).chain(
+        claim, links
+    )
+
+
+def layout_order(term: Term) -> Box:
+    return row(Glyph("O", "O"), Fence("()", layout(term)))
+
+
+def layout_series(step: Term) -> tuple[Box, Box, Box]:
+    """Three claims about steps: their sum diverges, it dominates their squares' sum, and that is finite."""
+    total, squares = (row(Glyph("∑", r"\sum"), layout(term)) for term in (step, step**2))
+    vanishes = Joint(Glyph("→", r"\to"), RELATION), Glyph("0", "0")
+    return (
+        row(total, RELATION_SIGNS["="], _INFINITY),
+        row(squares, Glyph("/", "/"), total, *vanishes),
+        row(squares, RELATION_SIGNS["<"], _INFINITY),
+    )
+
+
 def _operator(name: str) -> Glyph:
     return Glyph(name, f"\\{name}")
 
@@ -120,9 +145,7 @@ def _factors(term: Term) -> list[Term]:
     if term.op == "div" and not any(factor.op == "sum" for factor in _flatten(term.parts[1], "mul")):
         *before, last = _factors(term.parts[0])
         if last.op == "sum" and not any(factor.op == "sum" for factor in before):
-            top = term.parts[0].with_parts(*before) if before[1:] and term.parts[0].op == "mul" else None
-            if top is not None or not before[1:]:
-                return [(top if top is not None else before[0] if before else ONE) / term.parts[1], last]
+            return [reduce(mul, before or [ONE]) / term.parts[1], last]
     return [term]
 
 
@@ -360,11 +383,8 @@ class _Arranger:
                 return _Set(joined(_word("or"), [self.box(part, RELATED) for part in parts]), CONNECTED)
             case "not":
                 return _Set(row(Words("not "), self.box(parts[0], ATOM)), RELATED)
-            case "implies":
-                conclusion, premise = self.box(parts[1], CONNECTED), self.box(parts[0], CONNECTED)
-                return _Set(row(conclusion, _word("if", CLAUSE), premise), QUANTIFIED)
-            case "forall":
-                return _Set(self.quantified(term, [], []), QUANTIFIED)
+            case "forall" | "implies":
+                return _Set(self.quantified(term, [], [], partial(self.box, least=CONNECTED)), QUANTIFIED)
             case "always":
                 return _Set(row(self.box(parts[0], RELATED), _word("on every path")), CONNECTED)
             case "known":
@@ -377,6 +397,18 @@ class _Arranger:
             box = row(operator, _LINEAR_SPACE, self.box(parts[1], OPEN), RELATION_SIGNS["="], limit)
         return _Set(box, RELATED)
 
+    def chain(self, claim: Term, links: Sequence[tuple[str, Term]]) -> list[Box]:
+        lines: list[Box] = []
+
+        def body(conclusion: Term) -> Box:
+            left = self.box(conclusion.parts[0])
+            lines.extend(row(RELATION_SIGNS[sign], self.box(right)) for sign, right in links)
+            lines[0] = row(left, lines[0])
+            return lines.pop()
+
+        last = self.quantified(claim, [], [], body)
+        return [*lines, last]
+
     def related(self, links: Sequence[Term]) -> Box:
         if links[0].op not in RELATIONS:
             return self.box(links[0], RELATED)
@@ -385,14 +417,18 @@ class _Arranger:
             items += [RELATION_SIGNS[link.op], self.box(link.parts[1])]
         return row(*items)
 
-    def quantified(self, term: Term, variables: list[Term], conditions: list[Term]) -> Box:
+    def quantified(
+        self, term: Term, variables: list[Term], conditions: list[Term], set_body: Callable[[Term], Box]
+    ) -> Box:
         """The claim, and then its variables: "for 1 <= t <= T and all v with ..."."""
         if term.op == "forall" and term.parts[0] not in variables and not self.shadows(term, conditions):
             with self.binding(term):
-                return self.quantified(term.parts[1], [*variables, term.parts[0]], conditions)
+                return self.quantified(term.parts[1], [*variables, term.parts[0]], conditions, set_body)
         if term.op == "implies":
-            return self.quantified(term.parts[1], variables, conditions + _flatten(term.parts[0], "and"))
-        body = self.box(term, CONNECTED)
+            return self.quantified(
+                term.parts[1], variables, conditions + _flatten(term.parts[0], "and"), set_body
+            )
+        body = set_body(term)
         ranges: list[Box] = []
         others: list[Box] = []
         for links in _chains(conditions):
@@ -405,8 +441,12 @@ class _Arranger:
             (ranges if introduces else others).append(self.related(links))
         if variables:
             ranges.append(row(Words("all "), joined(row(COMMA, _LINEAR_SPACE), [*map(self.box, variables)])))
-        items = [body, _word("for", CLAUSE), joined(_word("and"), ranges)]
-        return row(*items, _word("with"), joined(_word("and"), others)) if others else row(*items)
+        items = [body]
+        if ranges:
+            items += [_word("for", CLAUSE), joined(_word("and"), ranges)]
+        if others:
+            items += [_word("with") if ranges else _word("if", CLAUSE), joined(_word("and"), others)]
+        return row(*items)
 
     def shadows(self, binder: Term, conditions: Sequence[Term]) -> bool:
         """Whether an outer condition mentions something else of the bound variable's name."""

@@ -50,7 +50,7 @@ def portable(tex: str) -> str:
 def _command(text: str) -> str:
     if text in _COMMANDS:
         return _COMMANDS[text]
-    letter, *accents = unicodedata.normalize("NFD", text)
+    letter, *accents = list(unicodedata.normalize("NFD", text))
     if not (letter.isascii() or letter in _COMMANDS) or not all(accent in _ACCENTS for accent in accents):
         return "".join(f"\\mbox{{[U+{ord(character):04X}]}}" for character in text)
     letter = _COMMANDS.get(letter, letter)

@@ -57,7 +57,8 @@ def _lines(pieces: Sequence[Piece], width: float, step: float, relations: int, s
     indents = [starts, *(relations + (piece.cost != RELATION) for piece in pieces[1:])]
     best = [(0.0, 0)] * (len(pieces) + 1)  # for each start: the cost from there on, and its line's end
     for start in reversed(range(len(pieces))):
-        used, options, loosest = step * indents[start], [], 0
+        options: list[tuple[float, int]] = []
+        used, loosest = step * indents[start], 0
         for end in range(start + 1, len(pieces) + 1):
             used += pieces[end - 1].width
             if used > width and options:

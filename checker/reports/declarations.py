@@ -1,0 +1,61 @@
+"""The sentence that introduces a run of newly declared symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from checker.notation import layout
+from checker.terms import CLAIM, INTEGER, SAMPLE, SCALAR, VECTOR, And, Symbol, Term, make
+
+from .record import Block, Display, Paragraph, Sentence
+from .sentences import listed
+
+_NOUNS = {INTEGER: "integer", SCALAR: "scalar", VECTOR: "vector", SAMPLE: "sample"}
+
+
+def _kind(symbol: Symbol) -> tuple[str, str]:
+    """What the symbol is, in the singular and in the plural."""
+    if symbol.is_samples:
+        return "a sequence of i.i.d. samples", "sequences of i.i.d. samples"
+    if symbol.sort is CLAIM:
+        return "a set", "sets"
+    noun, randomness = _NOUNS[symbol.sort], "random " if symbol.random else ""
+    if any(sort is not INTEGER for sort in symbol.takes):
+        kind = randomness + ("real function" if symbol.sort is SCALAR else f"{noun}-valued function")
+    elif symbol.takes:
+        kind = f"{randomness or 'non-random '}{noun} sequence"
+    else:
+        kind = randomness + noun
+    return f"{'an' if kind[0] == 'i' else 'a'} {kind}", f"{kind}s"
+
+
+def introduce(symbols: Sequence[Symbol], signs: Sequence[Term]) -> list[Block]:
+    kinds: dict[tuple[str, str], dict[Sentence, None]] = {}
+    for symbol in symbols:
+        if symbol.meaning is None:
+            kinds.setdefault(_kind(symbol), {})[(layout(symbol),)] = None
+    clauses = [
+        (*listed(names, ", "), " be " if not n else " ", kind[len(names) > 1])
+        for n, (kind, names) in enumerate(kinds.items())
+    ]
+    conditions = listed((layout(And(sign)),) for sign in signs)
+    parts: Sentence = ("Let ", *listed(clauses, "; ", "; "), ". ") if clauses else ()
+    if signs:
+        parts += ("Assume ", *conditions, ". ")
+    fixed = [symbol[symbol.start] for symbol in symbols if symbol.random and symbol.start is not None]
+    if fixed:
+        verb = " are" if fixed[1:] else " is"
+        parts += (
+            "The starting value",
+            "s " if fixed[1:] else " ",
+            *listed((layout(term),) for term in fixed),
+        )
+        parts += (f"{verb} not random. ",)
+    abbreviations: list[Block] = [
+        Display(layout(make("=", symbol(*(p() for p in symbol.meaning.parameters)), symbol.meaning.body)))
+        for symbol in symbols
+        if symbol.meaning is not None and symbol.sort is not CLAIM
+    ]
+    if abbreviations:
+        parts += ("Write",)
+    return [Paragraph(parts), *abbreviations] if parts else []

@@ -1,0 +1,180 @@
+"""The report as a standalone document. It needs only the packages that every LaTeX has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from checker.notation import tex
+from checker.notation.escape import escape, portable
+
+from .displays import display
+from .record import (
+    STANDING,
+    Block,
+    Display,
+    File,
+    Heading,
+    Link,
+    Paragraph,
+    Proof,
+    Rates,
+    Reference,
+    Sentence,
+    Statement,
+    Table,
+    location,
+    summary,
+)
+
+_TEXT_WIDTH = 41  # ems
+_TAG_WIDTH = 4
+_PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[a4paper,margin=1in]{geometry}
+\usepackage{amsmath,amssymb,array,color,graphicx,longtable}
+\definecolor{proved}{rgb}{0.05,0.45,0.2}
+\definecolor{failed}{rgb}{0.7,0.1,0.1}
+\definecolor{conditional}{rgb}{0.6,0.4,0}
+\definecolor{muted}{gray}{0.35}
+\definecolor{link}{rgb}{0.1,0.25,0.55}
+\usepackage[colorlinks,linkcolor=link,bookmarks=false,hypertexnames=false]{hyperref}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6ex plus 0.3ex}
+\setlength{\emergencystretch}{4em}
+\setlength{\LTpre}{1ex}
+\setlength{\LTpost}{1ex}
+\newcommand{\statement}[3]{\par\addvspace{1.2ex}\textbf{#1.} #2%
+  \unskip\nobreak\hfil\penalty50\quad\hbox{}\nobreak\hfill\mbox{\small #3}}
+\newcommand{\remark}[2][muted]{\par\nopagebreak{\small\color{#1}#2\par}}
+\newcommand{\fitted}[1]{\sbox0{$\displaystyle #1$}%
+  \ifdim\wd0>0.9\linewidth\resizebox{0.9\linewidth}{!}{\usebox0}\else\usebox0\fi}
+\begin{document}
+\setlength{\abovedisplayskip}{6pt plus 2pt}
+\setlength{\belowdisplayskip}{6pt plus 2pt}
+\setlength{\abovedisplayshortskip}{4pt plus 2pt}
+"""
+_STATUS = {
+    "proved": r"\textcolor{proved}{$\checkmark$ proved}",
+    "conditional": r"\textcolor{conditional}{conditional}",
+    **{
+        verdict: f"\\textcolor{{failed}}{{\\bfseries {verdict}}}"
+        for verdict in ("refuted", "undecided", "invalid")
+    },
+}
+
+
+def write(files: Sequence[File]) -> str:
+    parts = []
+    for file in files:
+        for proof in file.proofs:
+            parts.append("\n\n".join(_Writer(len(parts)).proof(file, proof)))
+        if file.problem:
+            error = f"\\textcolor{{failed}}{{\\textbf{{Error.}} {escape(str(file.problem))}}}"
+            parts.append(f"{parts.pop()}\n\n{error}" if file.proofs else error)
+    return portable(_PREAMBLE + "\n\n\\clearpage\n".join(parts) + "\n\n\\end{document}\n")
+
+
+def _cell_width(sentence: Sentence) -> float:
+    return sum(
+        0.5 * len(part)
+        if isinstance(part, str)
+        else 2
+        if isinstance(part, Reference)
+        else sum(piece.width for piece in tex.pieces(part))
+        for part in sentence
+    )
+
+
+def _equation(links: Sequence[Link], tag: str = "") -> str:
+    body, width = display(links, _TEXT_WIDTH - _TAG_WIDTH)
+    body = f"\\fitted{{{body}}}" if width > 0.9 * (_TEXT_WIDTH - _TAG_WIDTH) else body
+    return f"\\begin{{equation*}}{tag}\n{body}\n\\end{{equation*}}"
+
+
+class _Writer:
+    def __init__(self, number: int) -> None:
+        self.prefix = f"proof{number + 1}:"
+
+    def proof(self, file: File, proof: Proof) -> Iterator[str]:
+        outcome = summary([file._replace(proofs=(proof,))])
+        yield (
+            f"\\begin{{center}}\n{{\\LARGE {escape(proof.title)}\\par}}\\medskip\n"
+            f"{{\\small\\texttt{{{escape(file.path)}}}\\quad"
+            f"\\textcolor{{{'proved' if proof.ok and not file.problem else 'failed'}}}{{{outcome}}}}}\n\\end{{center}}"
+        )
+        yield self.blocks(proof.blocks)
+        yield f"\\medskip\\remark{{{STANDING}}}"
+
+    def blocks(self, blocks: Sequence[Block]) -> str:
+        # A blank line before a display would leave an empty line above it.
+        return "".join(("\n" if isinstance(b, Display) else "\n\n") + self.block(b) for b in blocks).lstrip()
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Heading(text):
+                return f"\\subsection*{{{escape(text)}}}"
+            case Paragraph(sentence):
+                return self.sentence(sentence)
+            case Display(formula):
+                return _equation([Link(formula)])
+            case Table():
+                return self.table(block)
+            case Rates(table, caption):
+                return f"{self.table(table)}\n\\remark{{{self.sentence(caption)}}}"
+            case Statement():
+                return "\n".join(self.statement(block))
+
+    def statement(self, statement: Statement) -> Iterator[str]:
+        status = _STATUS.get(statement.status, f"\\textcolor{{muted}}{{{statement.status}}}")
+        yield f"\\statement{{{escape(statement.name)}}}{{{self.sentence(statement.justification)}}}{{{status}}}"
+        tag = f"\\tag{{{statement.label}}}\\label{{{self.prefix}{statement.label}}}"
+        yield _equation(statement.links, tag) if statement.links else f"\\[ \\text{{(not stated)}} {tag} \\]"
+        if statement.is_result and statement.status == "proved":
+            yield f"\\remark{{{self.sentence(statement.rests_on)}}}"
+        if statement.failure:
+            colour = "conditional" if statement.status == "conditional" else "failed"
+            yield f"\\remark[{colour}]{{\\texttt{{{escape(location(statement.place))}}}}}\\nopagebreak"
+            yield self.blocks(statement.failure)
+        for note in statement.notes:
+            yield f"\\remark[conditional]{{Note: {self.sentence(note)}}}"
+
+    def table(self, table: Table) -> str:
+        grid = [cells for cells in (table.header, *(row.cells for row in table.rows)) if cells[1:]]
+        widths = [max(map(_cell_width, column)) + 1 for column in zip(*grid, strict=True)]
+        judged = any(row.verdict for row in table.rows)
+        room = _TEXT_WIDTH - 1.1 * len(widths) - 7 * judged
+        scale = room / sum(widths) if judged or sum(widths) > room else 1
+        columns = "".join(f">{{\\raggedright\\arraybackslash}}p{{{width * scale:.1f}em}}" for width in widths)
+        lines = [f"\\begin{{longtable}}{{@{{}}{columns}{'r' * judged}@{{}}}}", r"\hline\noalign{\smallskip}"]
+        if table.header:
+            lines.append(
+                " & ".join(f"\\textit{{{self.sentence(cell)}}}" for cell in table.header)
+                + r" \\[2pt] \endhead"
+            )
+        span = f"\\multicolumn{{{len(widths) + judged}}}{{@{{}}>{{\\raggedright\\arraybackslash}}p{{\\linewidth}}@{{}}}}"
+        for row in table.rows:
+            if row.title:
+                lines.append(
+                    f"\\hline\\noalign{{\\smallskip}}{span}{{{self.sentence(row.cells[0], tall=True)}}} \\\\*"
+                )
+                lines.append(r"\noalign{\nobreak\smallskip}")
+            elif not row.cells[1:]:
+                lines.append(f"{span}{{\\small\\textcolor{{muted}}{{{self.sentence(row.cells[0])}}}}} \\\\")
+                lines.append(r"\noalign{\smallskip}")
+            else:
+                cells = [self.sentence(cell, tall=True) for cell in row.cells]
+                cells += [f"\\small{_STATUS[row.verdict]}"] if row.verdict else []
+                lines.append(" & ".join(cells) + r" \\ \noalign{\smallskip}")
+        return "\n".join([*lines, r"\hline", r"\end{longtable}"])
+
+    def sentence(self, sentence: Sentence, *, tall: bool = False) -> str:
+        written = []
+        for part in sentence:
+            if isinstance(part, str):
+                written.append(escape(part))
+            elif isinstance(part, Reference):
+                written.append(f"\\eqref{{{self.prefix}{part.label}}}")
+            else:
+                written.append(
+                    f"$\\displaystyle {tex.write(part)}$" if tall else f"${tex.write(part, tex.INLINE)}$"
+                )
+        return "".join(written)
