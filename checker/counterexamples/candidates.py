@@ -1,4 +1,4 @@
-"""Scoring a set of choices in floats: which hypotheses it fails, and how near it comes to breaking the claim."""
+"""Scoring a set of choices: which hypotheses it fails, and how near it comes to breaking the claim."""
 
 from __future__ import annotations
 

@@ -37,7 +37,7 @@ _SAMPLE_SPACES = {
 }
 _SAMPLE_SPACE_NAMES = tuple(_SAMPLE_SPACES)
 _LAST_CHANGE = 7  # from this index on, a sequence is a constant times a power of the index
-_CHANGES: Options = (None, *USUALLY_ONE)
+_CHANGES: Options = (None, 1 / 2, 2.0, 0.0, 1.0, *USUALLY_ONE[4:])
 _POWERS: Options = (0, -_HALF, -1, 1, _HALF, -2)
 _NOISE: Options = (1.0, 0.0, 1 / 2, -1.0, 2.0, 1 / 4, -1 / 2, 10.0)
 
@@ -56,6 +56,11 @@ _MIXES = Leading((
     Mix(kink=1), Mix(square=1), Mix(linear=1), Mix(huber=1), Mix(), Mix(kink=1, square=1),
     Mix(square=1, huber=1), Mix(square=1, huber=-2),
 ))  # fmt: skip
+
+
+def flat(symbols: Sequence[Symbol]) -> dict[Hashable, object]:
+    """Choices that leave each function nothing but its noise: the worst case of many regret bounds."""
+    return {(symbol, "mix"): Mix() for symbol in symbols if point_sort(symbol)}
 
 
 class Run(Protocol):
@@ -155,11 +160,14 @@ class Families:
     def _sequence(self, key: Hashable, index: Value, first: Options) -> Value:
         arithmetic = self._arithmetic
         level = self.number((key, "first"), first)
-        for change in range(1, 1 + (min(index, _LAST_CHANGE) if type(index) is int else _LAST_CHANGE)):
-            new = self._choose((key, change), _CHANGES)
-            if new is not None:
+        known = type(index) is int
+        earlier = None if known and index >= 1 else self._choose((key, "before the first"), _CHANGES)
+        if earlier is not None:
+            level = arithmetic.pick(index < 1, arithmetic.parameter(earlier), level)
+        for change in range(2, 1 + (min(index, _LAST_CHANGE) if known else _LAST_CHANGE)):
+            if (new := self._choose((key, change), _CHANGES)) is not None:
                 level = arithmetic.pick(index < change, level, arithmetic.parameter(new))
-        power = 0 if type(index) is int and index <= 1 else self._choose((key, "power"), _POWERS)
+        power = 0 if known and index <= 1 else self._choose((key, "power"), _POWERS)
         return (
             level * arithmetic.power(arithmetic.max(index, 1), arithmetic.constant(power)) if power else level
         )
@@ -170,9 +178,13 @@ class Families:
         if not symbol.random or len(self.sample_space) == 1:
             return noise
         indices = self._taken(INTEGER, symbol, arguments)
-        index = (indices[0] if indices else 1) + self._choose((symbol, "sample"), (0, -1, 1))
-        at_start = symbol.start is not None and self._arithmetic.equal(indices[0], symbol.start)
-        return noise + self._arithmetic.branch(at_start, lambda: 0, lambda: self._run.draw(index))
+        index = indices[0] if indices else 1
+
+        def drawn() -> Value:
+            return self._run.draw(index + self._choose((symbol, "sample"), (0, -1, 1)))
+
+        at_start = symbol.start is not None and self._arithmetic.equal(index, symbol.start)
+        return noise + self._arithmetic.branch(at_start, lambda: 0, drawn)
 
     def _tabulated(self, symbol: Symbol, arguments: Sequence[Value]) -> Value:
         if symbol.sort is CLAIM:

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from .arithmetic import COMPARISONS, Arithmetic, Undefined, Unsure, Value
 
-_ROUNDING = 1e-10
+_ROUNDING, _NEGLIGIBLE = 1e-10, 1e-14
 _LARGEST_INTEGER_BITS = 1000
 
 
 def close(left: float, right: float) -> bool:
-    return abs(left - right) <= _ROUNDING * (abs(left) + abs(right)) + _ROUNDING**1.5
+    return abs(left - right) <= _ROUNDING * (abs(left) + abs(right)) + _NEGLIGIBLE
 
 
 class Floats(Arithmetic):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ _WEIGHT_OF_LEADING = 5
 class Moves:
     def __init__(self, goal: Goal, seed: int) -> None:
         self._random = random.Random(seed)
+        self._idle: Counter[Hashable] = Counter()
         self.held: Container[Hashable] = ()  # choices that no move may change
         # A claim often starts to fail at a number that it, or a hypothesis, mentions.
         terms = [*goal.terms, *(term for clause in goal.setting.conditions for term in clause.terms)]
@@ -50,14 +52,21 @@ class Moves:
         keys = [key for key in read if key not in self.held]
         if not keys:
             return {}
-        weights = [
-            _WEIGHT_OF_LEADING
-            if isinstance(read[key], Leading) or chosen.get(key, read[key][0]) != read[key][0]
-            else 1
-            for key in keys
-        ]
+        weights = [self._weight(key, chosen, read[key]) for key in keys]
         (key,) = self._random.choices(keys, weights)
         return {key: self._other(chosen.get(key, read[key][0]), read[key])}
+
+    def learn(self, changes: Chosen, *, mattered: bool) -> None:
+        """Try a choice less often while changing it changes nothing."""
+        for key in changes:
+            if not mattered:
+                self._idle[key] += 1
+            elif len(changes) == 1:
+                self._idle[key] = 0
+
+    def _weight(self, key: Hashable, chosen: Chosen, options: Options) -> float:
+        leads = isinstance(options, Leading) or chosen.get(key, options[0]) != options[0]
+        return (_WEIGHT_OF_LEADING if leads else 2) / (1 + self._idle[key])
 
     def _other(self, now: Any, options: Options) -> Any:
         if type(options[-1]) is float:

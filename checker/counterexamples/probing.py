@@ -16,7 +16,7 @@ _NEAR = 1e-4
 # Far apart, either side of a kink, on the kink, and in between. Successive variables take successive columns.
 _ROWS = (
     (300.0, -200.0, 0.5), (-_NEAR, _NEAR, 0.25), (0.0, 1.0, 0.0), (-3e4, -1e4, 1.0), (_NEAR, -_NEAR, 0.75),
-    (2e4, 3e4, -1.0), (0.4, 0.7, 0.1), (-1.0, -0.5, 2.0),
+    (2e4, 3e4, -1.0), (0.7, 0.4, 0.1), (-0.5, -1.0, 2.0),
 )  # fmt: skip
 _STEPS = (0, 1, 2, 3, 4, 5, 6, 40)
 _STEPS_OF_A_RECURSION = 4  # further on, there are too many paths

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .candidates import Candidate, Judge
 from .choices import INTEGERS, Chosen
 from .evaluator import Instance
-from .families import DIMENSION, SAMPLE_SPACE
+from .families import DIMENSION, SAMPLE_SPACE, flat
 from .goal import Goal
 from .moves import Moves
 
@@ -22,6 +22,7 @@ class Round(NamedTuple):
     work: int
     fuel: int  # for one evaluation, which limits the horizon
     noisy: bool = False
+    flat: bool = False
     dimension: int = 1
     # Held, because many bounds are attained at a horizon of 1, where a climb would settle.
     horizon: int | None = None
@@ -32,7 +33,8 @@ _ROUNDS = (
     Round(50_000, 3_000, noisy=True),
     Round(25_000, 2_000, dimension=2),
     Round(70_000, 4_000, horizon=3),
-    Round(150_000, 6_000, noisy=True, horizon=3),
+    Round(70_000, 6_000, noisy=True, horizon=3),
+    Round(80_000, 6_000, noisy=True, flat=True, horizon=4),
     Round(80_000, 10_000),
     Round(10_000, 2_000, dimension=3),
     Round(90_000, 20_000, horizon=8),
@@ -52,22 +54,31 @@ class Search:
         """Instances confirmed to meet every hypothesis, on which the claim seems to fail."""
         base: Chosen = {}
         while self._judge.work < self._effort * WORK:
-            for work, self._judge.fuel, noisy, dimension, horizon in _ROUNDS:
-                self._deadline = min(self._judge.work + work * min(1, 2 * self._effort), self._effort * WORK)
+            for each in _ROUNDS:
+                self._deadline = min(
+                    self._judge.work + each.work * min(1, 2 * self._effort), self._effort * WORK
+                )
                 if not self._has_time:
                     return
-                start: dict[Hashable, object] = {DIMENSION: dimension}
-                if horizon is not None and self._goal.horizon is not None:
-                    start[self._goal.horizon] = horizon
-                self._moves.held = tuple(start)
-                start[SAMPLE_SPACE] = "fair" if noisy else "no noise"
-                first = self._feasible(self._judge.candidate({**base, **start}))
+                first = self._start(each, base)
                 if not first.faults and not base:
                     base = first.chosen
                 for candidate in self._climb(first):
                     attempts = [self._simplified(candidate), candidate] if simplified else [candidate]
                     if confirmed := next(filter(self._judge.confirms, attempts), None):
                         yield Instance(self._goal.setting, confirmed.chosen)
+
+    def _start(self, settings: Round, base: Chosen) -> Candidate:
+        held: dict[Hashable, object] = {DIMENSION: settings.dimension}
+        if settings.horizon is not None and self._goal.horizon is not None:
+            held[self._goal.horizon] = settings.horizon
+        if settings.noisy:
+            held[SAMPLE_SPACE] = "fair"
+        self._judge.fuel, self._moves.held = settings.fuel, tuple(held)
+        start = {**base, **held, **(flat(self._goal.setting.symbols) if settings.flat else {})}
+        candidate = self._feasible(self._judge.candidate(start))
+        self._moves.held = tuple(key for key in held if key != SAMPLE_SPACE)
+        return candidate
 
     @property
     def _has_time(self) -> bool:
@@ -99,6 +110,7 @@ class Search:
             changes = self._moves.several(current.chosen, read)
             bar = _cost(current) + self._moves.tolerance()
             slack = self._judge.slack({**current.chosen, **changes})
+            self._moves.learn(changes, mattered=abs((slack.result or 0) - current.slack.result) > 1e-9)
             if slack.result is None or slack.result > bar:
                 continue
             candidate = self._judge.changed(current, changes, slack)

@@ -7,7 +7,6 @@ allows more than can really happen, and only `unsat` is an answer.
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache, reduce
 from operator import mul
 
