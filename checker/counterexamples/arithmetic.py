@@ -71,6 +71,10 @@ class Arithmetic(ABC):
     def parameter(self, value: float) -> Value:
         return self.constant(rational(value))
 
+    def tamed(self, value: Value) -> Value:
+        """The value in a form of bounded size, so that a recursion cannot double its digits at each step."""
+        return value
+
     @abstractmethod
     def reciprocal(self, value: Value) -> Value: ...
 

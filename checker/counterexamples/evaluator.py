@@ -87,7 +87,8 @@ class Evaluator:
         if symbol in self.setting.recursive and symbol.takes[:1] == (INTEGER,) and arguments[0] > _STRIDE:
             with suppress(Undefined):
                 self.apply(symbol, (arguments[0] - _STRIDE, *arguments[1:]))
-        return self._first_that_applies(symbol, arguments, equations)
+        value = self._first_that_applies(symbol, arguments, equations)
+        return self.arithmetic.tamed(value) if symbol.takes else value
 
     def _first_that_applies(
         self, symbol: Symbol, arguments: tuple[Value, ...], equations: Sequence[Equation]

@@ -89,6 +89,16 @@ class Exact(Arithmetic):
     def compare(self, relation: str, left: Value, right: Value) -> Value:
         return super().compare(relation, 0 if left is right else _side(left - right), 0)
 
+    def tamed(self, value: Value) -> Value:
+        if isinstance(value, Vector):
+            return Vector(map(self.tamed, value))
+        is_long = isinstance(value, int | Fraction) and _bits(value) > _LARGEST_BITS
+        return self.enclose(_enclosed(_span(value))) if is_long else value
+
+    def enclose(self, value: Value) -> Value:
+        """A fraction or an enclosure, in the form that this arithmetic works with."""
+        return value
+
     def reciprocal(self, value: Value) -> Value:
         if _side(value) == 0:
             raise Undefined

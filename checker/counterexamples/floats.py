@@ -22,6 +22,9 @@ class Floats(Arithmetic):
     def parameter(self, value: float) -> Value:
         return value
 
+    def tamed(self, value: Value) -> Value:
+        return float(value) if type(value) is int else value
+
     def reciprocal(self, value: Value) -> Value:
         if close(value, 0):
             raise Undefined

@@ -151,7 +151,7 @@ class Symbolic(Exact):
     def power(self, base: Value, exponent: Value) -> Value:
         if is_whole(exponent):
             if not is_unknown(base):
-                return self._bounded(super().power(base, exponent))
+                return self.enclose(super().power(base, exponent))
             if abs(exponent) > _HIGHEST_DEGREE:
                 raise Unsure
             return reduce(mul, [self.reciprocal(base) if exponent < 0 else base] * abs(int(exponent)), 1)
@@ -172,12 +172,12 @@ class Symbolic(Exact):
             result = self.unknown(name, *map(text, arguments))
             self._assume_laws(name, arguments[0], result)
         else:
-            result = self._bounded(super().function(name, *arguments))
+            result = self.enclose(super().function(name, *arguments))
         if name in ("log", "exp"):
             self._assume_increasing(name, arguments[0], result)
         return result
 
-    def _bounded(self, value: Value) -> Value:
+    def enclose(self, value: Value) -> Value:
         if not isinstance(value, Enclosure):
             return value
         result = self.unknown()
