@@ -17,7 +17,7 @@ from checker.reports.terminal import Terminal
 
 from .options import SUFFIXES, Options, suffix_of
 
-_NARROWEST, _WIDEST = 40, 100
+_NARROWEST, _WIDEST = 50, 100
 
 
 def show(files: Sequence[File], options: Options, *, folder: bool) -> None:

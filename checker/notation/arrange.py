@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial, reduce
-from itertools import chain, count
 from operator import mul
 from typing import NamedTuple
 
@@ -15,9 +13,6 @@ from checker.terms import (
     ONE,
     RANGED,
     RELATIONS,
-    SAMPLE,
-    SCALAR,
-    VECTOR,
     Symbol,
     Term,
     make,
@@ -44,6 +39,7 @@ from .boxes import (
     row,
 )
 from .names import COMMA, set_name
+from .scopes import Names
 
 # How tightly a formula holds together, loosest first.
 (
@@ -74,7 +70,6 @@ _THIN, _LINEAR_SPACE = Glyph(" ", r"\,"), Glyph(" ", "")
 _EXPECTATION = Glyph("𝔼", r"\mathbb{E}")
 _CONSTANTS = {"pi": Glyph("π", r"\pi"), "zero": Glyph("0", r"\boldsymbol{0}")}
 _FENCES = {"norm": "‖‖", "abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
-_SPARE_NAMES = {INTEGER: "tskijmn", SCALAR: "cabrs", VECTOR: "vuwyz", SAMPLE: "ξζω", CLAIM: "PQ"}
 _FLIPPED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<"}
 
 
@@ -152,7 +147,14 @@ def _factors(term: Term) -> list[Term]:
 def _chains(claims: Sequence[Term]) -> list[list[Term]]:
     """Groups a <= b and b <= c, so that they can be written a <= b <= c."""
     chains: list[list[Term]] = []
-    for claim in claims:
+    for claim, following in zip(claims, [*claims[1:], None], strict=False):
+        if (
+            following is not None
+            and claim.op[0] == ">"
+            and following.op[0] == "<"
+            and claim.parts[0] is following.parts[0]
+        ):
+            claim = _flip(claim)
         last = chains[-1][-1] if chains else None
         if (
             last is not None
@@ -189,39 +191,8 @@ def _first_text(box: Box) -> str:
 
 
 class _Arranger:
-    """Arranges the subterms of one term, so that no two of its symbols appear under one name."""
-
     def __init__(self, whole: Term) -> None:
-        self.whole = whole
-        self.names: dict[Symbol, str] = {}
-
-    def spare_name(self, symbol: Symbol) -> str:
-        taken = {*self.names.values(), *(s.name for s in self.whole.free)}
-        taken |= {term.head.name for term in self.whole.walk() if term.unfolded is not None}
-        letters = _SPARE_NAMES[symbol.sort]
-        if symbol.name.startswith("#") or symbol not in self.whole.free:
-            candidates = chain(letters, (f"{letters[0]}_{n}" for n in count(1)))
-        else:
-            candidates = chain(symbol.name + "'" * n for n in count(1))
-        spelled = {set_name(symbol, name) for name in taken}
-        return next(name for name in candidates if set_name(symbol, name) not in spelled)
-
-    def name(self, symbol: Symbol) -> Scripts:
-        if symbol not in self.names:
-            clash = symbol.name in self.names.values() and symbol.meaning is None
-            self.names[symbol] = self.spare_name(symbol) if clash or symbol.name[:1] == "#" else symbol.name
-        return set_name(symbol, self.names[symbol])
-
-    @contextmanager
-    def binding(self, binder: Term) -> Iterator[None]:
-        symbol = binder.parts[0].head
-        outer = self.names.pop(symbol, None)
-        captures = any(self.names.get(s, s.name) == symbol.name for s in binder.free if s is not symbol)
-        self.names[symbol] = self.spare_name(symbol) if captures or symbol.name[:1] == "#" else symbol.name
-        yield
-        del self.names[symbol]
-        if outer is not None:
-            self.names[symbol] = outer
+        self.names = Names(whole)
 
     def box(self, term: Term, least: int = QUANTIFIED, linear_least: int = QUANTIFIED) -> Box:
         """The term, in brackets if it is looser than `least` (or, on one line, than `linear_least`)."""
@@ -268,7 +239,7 @@ class _Arranger:
             case "expect":
                 return _Set(row(_EXPECTATION, Fence("[]", self.box(parts[0]))), RAISED)
             case "mean":
-                with self.binding(term):
+                with self.names.binding(term):
                     operator = Scripts(_EXPECTATION, self.box(parts[0]))
                     return _Set(row(operator, Fence("[]", self.box(parts[1]))), RAISED)
             case "if":
@@ -280,7 +251,7 @@ class _Arranger:
         return _Set(_CONSTANTS[op], ATOM)
 
     def application(self, term: Term) -> _Set:
-        name = self.name(term.head)
+        name = self.names.of(term.head)
         pairs = list(zip(term.head.takes, term.parts, strict=True))
         indices = [self.box(part) for sort, part in pairs if sort is INTEGER]
         arguments = [part for sort, part in pairs if sort is not INTEGER]
@@ -353,7 +324,7 @@ class _Arranger:
     def ranged(self, term: Term) -> _Set:
         variable, body, *limits = term.parts
         lower, upper = map(self.box, limits)
-        with self.binding(term):
+        with self.names.binding(term):
             index, inside = self.box(variable), self.box(body, OPEN)
         if term.op == "sum":
             operator = Scripts(Glyph("∑", r"\sum"), row(index, RELATION_SIGNS["="], lower), upper, large=True)
@@ -386,12 +357,12 @@ class _Arranger:
             case "forall" | "implies":
                 return _Set(self.quantified(term, [], [], partial(self.box, least=CONNECTED)), QUANTIFIED)
             case "always":
-                return _Set(row(self.box(parts[0], RELATED), _word("on every path")), CONNECTED)
+                return _Set(row(self.box(parts[0], RELATED), _word("on"), Words("every path")), CONNECTED)
             case "known":
                 box = row(self.box(parts[0]), _word("is known before sample"), self.box(parts[1]))
                 return _Set(box, RELATED)
         limit = self.box(parts[2]) if op == "tends" else _INFINITY
-        with self.binding(term):
+        with self.names.binding(term):
             growing = row(self.box(parts[0]), Glyph("→", r"\to"), _INFINITY)
             operator = Scripts(_operator("lim"), growing, large=True)
             box = row(operator, _LINEAR_SPACE, self.box(parts[1], OPEN), RELATION_SIGNS["="], limit)
@@ -422,7 +393,7 @@ class _Arranger:
     ) -> Box:
         """The claim, and then its variables: "for 1 <= t <= T and all v with ..."."""
         if term.op == "forall" and term.parts[0] not in variables and not self.shadows(term, conditions):
-            with self.binding(term):
+            with self.names.binding(term):
                 return self.quantified(term.parts[1], [*variables, term.parts[0]], conditions, set_body)
         if term.op == "implies":
             return self.quantified(

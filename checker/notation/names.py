@@ -39,7 +39,7 @@ def _word(word: str, *, bold: bool = False, font: str = "mathrm") -> Box:
 
 
 @cache
-def _parse(name: str, vector: bool, operator: bool) -> Scripts:
+def parse(name: str, vector: bool, operator: bool) -> Scripts:
     words = re.sub(r"^([^\W\d_]+)(\d+)(?=_|$)", r"\1_\2", name).replace("'", "_prime").split("_")
     words = [word for word in words if word] or [name]
     prefix = [_PREFIXES[words.pop(0)]] if words[0] in _PREFIXES and words[1:] else []
@@ -61,7 +61,7 @@ def _parse(name: str, vector: bool, operator: bool) -> Scripts:
 
 def set_name(symbol: Symbol, name: str) -> Scripts:
     """The symbol under this name, which is its own unless that would be ambiguous."""
-    box = _parse(name, symbol.sort is VECTOR, VECTOR in symbol.takes)
+    box = parse(name, symbol.sort is VECTOR, VECTOR in symbol.takes)
     if symbol.latex is None or name != symbol.name:
         return box
     # Braces let a further script follow one that the author wrote.

@@ -9,7 +9,7 @@ from . import unicode
 from .boxes import CLAUSE, NESTING, Box, Cases, Fence, Glyph, Joint, Quotient, Root, Row, Scripts, Words
 from .lines import Piece
 
-_DELIMITERS = {
+DELIMITERS = {
     "‖‖": (r"\lVert", r"\rVert"), "||": (r"\lvert", r"\rvert"), "⟨⟩": (r"\langle", r"\rangle"),
     "⌊⌋": (r"\lfloor", r"\rfloor"), "⌈⌉": (r"\lceil", r"\rceil"), "{}": (r"\{", r"\}"),
     "()": ("(", ")"), "[]": ("[", "]"),
@@ -17,7 +17,7 @@ _DELIMITERS = {
 # Fixed sizes, unlike \left and \right, let a line break between two delimiters.
 _SIZES = ("", r"\big", r"\Big", r"\bigg", r"\Bigg")
 DISPLAY, INLINE, SCRIPT = range(3)
-_ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
+_NEEDS_SPACE = re.compile(r"\\[a-zA-Z]+$|[_^]\w$")
 _NOT_PLAIN = re.compile(r"[^\w ]|_")
 
 
@@ -46,7 +46,7 @@ def _merge(parts: list[_Part]) -> _Part:
     written = [""]
     for part in parts:
         if part.tex:
-            gap = part.tex[0].isalnum() and _ENDS_IN_COMMAND.search(written[-1])
+            gap = part.tex[0].isalnum() and _NEEDS_SPACE.search(written[-1])
             written.append(" " + part.tex if gap else part.tex)
     height = max((part.height for part in parts), default=0)
     return _Part("".join(written), sum(part.width for part in parts), height)
@@ -69,7 +69,7 @@ def _fence(box: Fence, style: int, depth: int) -> list[_Part]:
     height = max((part.height for part in inside), default=0)
     if not height and box.pair == "()" and _holds_brackets(box.body):
         height = 1
-    left, right = _DELIMITERS[box.pair]
+    left, right = DELIMITERS[box.pair]
     if height and style != SCRIPT:
         left, right = f"{_SIZES[height]}l{left}", f"{_SIZES[height]}r{right}"
     width = (0.5 if box.pair in ("‖‖", "{}") else 0.39) + 0.1 * height

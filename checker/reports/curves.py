@@ -23,6 +23,7 @@ _SCHEDULE_HORIZON = 100
 _OTHER_VALUES = [
     Fraction(value) for value in ("1/2", "2", "1/4", "3/4", "1/10", "4", "0", "-1/2", "10", "1/100")
 ]
+_CAPTION = "Each bound (solid) beside its derived leading term (dashed). Constants not in the key are 1."
 _MOST_TRIALS = 3000
 _SMALLEST = 1e-12  # a geometric rate would flatten every other curve
 
@@ -56,8 +57,7 @@ def figure(rates: Sequence[Rate]) -> Figure | None:
         title = (layout(first.rate.sequence), " for ", layout(Eq(first.horizon, _SCHEDULE_HORIZON)))
         axis = text(first.rate.sequence.parts[0]) if first.rate.sequence.parts else ""
         plots.append(Plot(title, axis, False, tuple(curve for curve in steps if curve.points)))
-    caption = "Each bound (solid) beside its derived leading term (dashed). A constant is 1 unless the key says otherwise."
-    return Figure(tuple(plots), tuple(map(_legend, groups)), (caption,))
+    return Figure(tuple(plots), tuple(map(_legend, groups)), (_CAPTION,))
 
 
 def _legend(group: Sequence[_Instance]) -> Sentence:

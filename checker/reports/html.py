@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -34,11 +35,11 @@ _PAGE = """<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">
 <title>{title}</title>
 <style>
 {style}
-@font-face {{ font-family: "Checker Math"; src: url(data:font/woff2;base64,{font}); }}
 </style>
 </head>
 <body>
@@ -60,12 +61,16 @@ def write(files: Sequence[File]) -> str:
     if articles[1:]:
         header = f"<header><h1>{title}</h1><p>{_outcome(files)}</p></header>"
         articles.insert(0, f"<nav>{header}\n<ol>{''.join(index)}</ol></nav>")
+    return _PAGE.format(title=escape(title), style=_style(), body="\n".join(articles))
+
+
+def _style() -> str:
+    """The style sheet, with the fonts that it names inside it."""
     assets = package_files(__package__) / "assets"
-    return _PAGE.format(
-        title=escape(title),
-        style=(assets / "page.css").read_text(encoding="utf-8"),
-        font=b64encode((assets / "math.woff2").read_bytes()).decode(),
-        body="\n".join(articles),
+    return re.sub(
+        r"(?<=url\()[\w-]+\.woff2",
+        lambda name: "data:font/woff2;base64," + b64encode((assets / name[0]).read_bytes()).decode(),
+        (assets / "page.css").read_text(encoding="utf-8"),
     )
 
 
@@ -87,9 +92,8 @@ def _equation(links: Sequence[Link]) -> str:
     for link in links:
         left, right = mathml.sides(link.formula)
         cells += [f'<div class="formula left">{left}</div>'] * bool(left)
-        cells.append(
-            f'<div class="link"><span class="formula">{right}</span><small>{escape(link.reason)}</small></div>'
-        )
+        reason = f"<small>{escape(link.reason)}</small>"
+        cells.append(f'<div class="link"><span class="formula">{right}</span>{reason}</div>')
     short = mathml.has_short_left(links[0].formula)
     return f'<div class="display chain{" hanging" * short}">{"".join(cells)}</div>'
 
@@ -133,8 +137,9 @@ class _Writer:
         result = statement.is_result and statement.status == "proved"
         kind = "result" if result else statement.status if statement.is_step else "hypothesis"
         yield f'<section id="{anchor}" class="statement is-{kind}">'
-        yield f"<p>{_status(statement.status)}<b>{escape(statement.name)}.</b> {self.sentence(statement.justification)}</p>"
-        equation = _equation(statement.links) if statement.links else "<div></div>"
+        yield f"<p>{_status(statement.status)}<b>{escape(statement.name)}.</b>"
+        yield f"{self.sentence(statement.justification)}</p>"
+        equation = _equation(statement.links) if statement.links else '<div class="display">not stated</div>'
         yield f'<div class="numbered">{equation}<a href="#{anchor}">({statement.label})</a></div>'
         rests_on = f'<p class="aside">{self.sentence(statement.rests_on)}</p>'
         place = f'<p class="aside"><code>{escape(location(statement.place))}</code></p>'

@@ -42,6 +42,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\emergencystretch}{4em}
 \setlength{\LTpre}{1ex}
 \setlength{\LTpost}{1ex}
+\newcolumntype{P}[1]{>{\raggedright\arraybackslash}p{#1}}
 \newcommand{\statement}[3]{\par\addvspace{1.2ex}\textbf{#1.} #2%
   \unskip\nobreak\hfil\penalty50\quad\hbox{}\nobreak\hfill\mbox{\small #3}}
 \newcommand{\remark}[2][muted]{\par\nopagebreak{\small\color{#1}#2\par}}
@@ -63,7 +64,7 @@ _STATUS = {
 
 
 def write(files: Sequence[File]) -> str:
-    parts = []
+    parts: list[str] = []
     for file in files:
         for proof in file.proofs:
             parts.append("\n\n".join(_Writer(len(parts)).proof(file, proof)))
@@ -96,10 +97,10 @@ class _Writer:
 
     def proof(self, file: File, proof: Proof) -> Iterator[str]:
         outcome = summary([file._replace(proofs=(proof,))])
+        colour = "proved" if proof.ok and not file.problem else "failed"
         yield (
             f"\\begin{{center}}\n{{\\LARGE {escape(proof.title)}\\par}}\\medskip\n"
-            f"{{\\small\\texttt{{{escape(file.path)}}}\\quad"
-            f"\\textcolor{{{'proved' if proof.ok and not file.problem else 'failed'}}}{{{outcome}}}}}\n\\end{{center}}"
+            f"{{\\small\\texttt{{{escape(file.path)}}}\\quad\\textcolor{{{colour}}}{{{outcome}}}}}\n\\end{{center}}"
         )
         yield self.blocks(proof.blocks)
         yield f"\\medskip\\remark{{{STANDING}}}"
@@ -125,7 +126,8 @@ class _Writer:
 
     def statement(self, statement: Statement) -> Iterator[str]:
         status = _STATUS.get(statement.status, f"\\textcolor{{muted}}{{{statement.status}}}")
-        yield f"\\statement{{{escape(statement.name)}}}{{{self.sentence(statement.justification)}}}{{{status}}}"
+        justification = self.sentence(statement.justification)
+        yield f"\\statement{{{escape(statement.name)}}}{{{justification}}}{{{status}}}"
         tag = f"\\tag{{{statement.label}}}\\label{{{self.prefix}{statement.label}}}"
         yield _equation(statement.links, tag) if statement.links else f"\\[ \\text{{(not stated)}} {tag} \\]"
         if statement.is_result and statement.status == "proved":
@@ -143,14 +145,14 @@ class _Writer:
         judged = any(row.verdict for row in table.rows)
         room = _TEXT_WIDTH - 1.1 * len(widths) - 7 * judged
         scale = room / sum(widths) if judged or sum(widths) > room else 1
-        columns = "".join(f">{{\\raggedright\\arraybackslash}}p{{{width * scale:.1f}em}}" for width in widths)
+        columns = "".join(f"P{{{width * scale:.1f}em}}" for width in widths)
         lines = [f"\\begin{{longtable}}{{@{{}}{columns}{'r' * judged}@{{}}}}", r"\hline\noalign{\smallskip}"]
         if table.header:
             lines.append(
                 " & ".join(f"\\textit{{{self.sentence(cell)}}}" for cell in table.header)
                 + r" \\[2pt] \endhead"
             )
-        span = f"\\multicolumn{{{len(widths) + judged}}}{{@{{}}>{{\\raggedright\\arraybackslash}}p{{\\linewidth}}@{{}}}}"
+        span = f"\\multicolumn{{{len(widths) + judged}}}{{@{{}}P{{\\linewidth}}@{{}}}}"
         for row in table.rows:
             if row.title:
                 lines.append(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from html import escape, unescape
-from xml.etree.ElementTree import Element, tostring
+from html import escape
+from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 
@@ -14,12 +14,9 @@ from checker.notation.boxes import RELATION
 from checker.notation.lines import Piece, fold, merged
 
 from . import ReportError
+from .mathml_core import repair
 
 _PHONE, _DESKTOP = 15, 36  # the ems that a formula has on each
-_ATTRIBUTES = {
-    "mathvariant", "minsize", "maxsize", "stretchy", "form", "width", "lspace", "rspace", "accent",
-    "columnalign", "displaystyle", "scriptlevel", "linethickness", "movablelimits",
-}  # fmt: skip
 
 
 def formula(box: Box, *, tall: bool) -> str:
@@ -39,7 +36,9 @@ def wrappable(pieces: Sequence[Piece], tall: bool) -> str:
     """Nested inline blocks. A browser breaks between the outer ones before it breaks inside one."""
     whole = merged(pieces)
     if not pieces[1:] or whole.width <= _PHONE:
-        return _math(whole.source, tall) if pieces else ""
+        # After an empty group, a leading sign is spaced as the infix that it is.
+        infix = bool(pieces) and pieces[0].source.startswith((" -", " +", " \\cdot"))
+        return _math("{}" * infix + whole.source, tall) if pieces else ""
     cheapest = min(piece.cost for piece in pieces[1:])
     starts = [n for n, piece in enumerate(pieces) if n == 0 or piece.cost == cheapest]
     groups = [pieces[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
@@ -52,16 +51,9 @@ def _math(source: str, tall: bool) -> str:
         root = convert_to_element(source, display="block" if tall else "inline")
     except Exception as error:  # the library has no common class of errors
         raise ReportError(f"cannot typeset {source}: check the LaTeX given for its symbols") from error
-    for element in root.iter():
-        _adjust(element)
+    repair(root)
     root.attrib = {"displaystyle": "true"} if tall else {}
     return tostring(root, encoding="unicode", short_empty_elements=False)
-
-
-def _adjust(element: Element) -> None:
-    # The library leaves character references in its text, and authors' LaTeX must not add links or styles.
-    element.text = element.text and unescape(element.text)
-    element.attrib = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
 
 
 def has_short_left(box: Box) -> bool:

@@ -13,13 +13,14 @@ from checker.terms import RANGED, Term
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda *parts: reduce(np.add, parts), "mul": lambda *parts: reduce(np.multiply, parts),
     "min": lambda *parts: reduce(np.minimum, parts), "max": lambda *parts: reduce(np.maximum, parts),
-    "and": lambda *parts: reduce(np.logical_and, parts, True), "or": lambda *parts: reduce(np.logical_or, parts, False),
+    "and": lambda *parts: reduce(np.logical_and, parts, True),
+    "or": lambda *parts: reduce(np.logical_or, parts, False),
     "neg": np.negative, "div": np.divide, "pow": np.power, "abs": np.abs, "if": np.where, "pi": lambda: np.pi,
     "sqrt": np.sqrt, "log": np.log, "exp": np.exp, "cos": np.cos, "sin": np.sin, "floor": np.floor,
     "ceiling": np.ceil, "not": np.logical_not, "=": np.isclose, "!=": np.not_equal,
     "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
 }  # fmt: skip
-_REDUCTIONS = {"sum": np.sum, "min_over": np.min, "max_over": np.max}
+_REDUCTIONS: dict[str, Callable[..., Any]] = {"sum": np.sum, "min_over": np.min, "max_over": np.max}
 
 
 def unknowns(term: Term) -> list[Term]:
@@ -48,7 +49,8 @@ def evaluate(term: Term, values: Mapping[Term, Any]) -> Any:
 def _ranged(term: Term, values: Mapping[Term, Any]) -> Any:
     index, body, *limits = term.parts
     outer = [part for part in unknowns(body) if part is not index and np.ndim(values[part])]
-    lower, upper, *arrays = np.broadcast_arrays(*(evaluate(part, values) for part in (*limits, *outer)))
+    given: Any = np.broadcast_arrays(*(evaluate(part, values) for part in (*limits, *outer)))
+    lower, upper, *arrays = given
     if lower.size and not outer and term.op == "sum":
         indices = np.arange(lower.min(), max(upper.max(), lower.max()) + 1)
         terms = np.broadcast_to(evaluate(body, {**values, index: indices}), indices.shape)

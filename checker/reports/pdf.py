@@ -10,8 +10,8 @@ from pathlib import Path
 from . import ReportError
 
 _INSTALL = (
-    "a PDF needs pdflatex on the PATH. Install TeX Live (on Debian or Ubuntu: apt install texlive-latex-base), "
-    "MacTeX or MiKTeX, or write a .tex or .html report"
+    "a PDF needs pdflatex on the PATH. Install TeX Live "
+    "(on Debian or Ubuntu: apt install texlive-latex-base), MacTeX or MiKTeX, or write a .tex or .html report"
 )
 
 

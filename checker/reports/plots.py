@@ -19,7 +19,8 @@ from .record import Plot
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _INK = "#010203"  # stands for the page's colour
 _SETTINGS = {
-    **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), _INK),
+    **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor"), _INK),
+    **dict.fromkeys(("xtick.color", "ytick.color", "grid.color"), _INK),
     "svg.fonttype": "none", "font.size": 10, "axes.linewidth": 0.6, "grid.alpha": 0.12,
     "axes.spines.top": False, "axes.spines.right": False,
 }  # fmt: skip

@@ -242,7 +242,7 @@ class Terminal:
                 lines[-1] += " " + word
                 used += 1 + length
             else:
-                lines += _cut(word, columns) if length > columns and "/" not in word else [word]
+                lines += _cut(word, columns) if length > columns and ".py" not in word else [word]
                 used = width(lines[-1])
         return [[Span(line.replace(_GLUE, " "), style)] for line in lines]
 
@@ -251,7 +251,7 @@ class Terminal:
             return self.span(part).text
         if isinstance(part, Reference):
             return f"({part.label})"
-        head, (lines,) = fold([self.pieces(part)], columns - 2, 0)
+        head, (lines,) = fold([self.pieces(part)], columns, 0)
         sources = [head.source] * bool(head.source) + [line.source for line in lines]
         return " ".join(source.replace(" ", _GLUE) for source in sources)
 
