@@ -1,0 +1,43 @@
+"""The value of a parameter that makes a leading coefficient A/alpha + B alpha least."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checker.terms import And, Eq, Term, put
+
+from .core.algebra import power, quotient
+from .core.claims import holds
+from .core.facts import Facts
+from .core.forms import HALF, Form, atom
+from .core.signs import POSITIVE
+
+
+class Best(NamedTuple):
+    parameter: Term
+    value: Form
+    coefficient: Form
+
+
+def best_constant(facts: Facts, coefficient: Form, parameter: Term, assumed: Sequence[Term]) -> Best | None:
+    """The kernel proves that no value does better, and that this one attains it.
+
+    There is no answer unless the value meets all that is `assumed` of the parameter.
+    """
+    powers = coefficient.by_powers(parameter)
+    if powers is None or powers.keys() != {-1, 1}:
+        return None
+    if not all(facts.has_sign(form, POSITIVE) for form in (*powers.values(), atom(parameter))):
+        return None
+    value = power(facts, quotient(facts, powers[-1], powers[1]), HALF)
+    least = power(facts, powers[-1], HALF) * power(facts, powers[1], HALF) * 2
+    others = Facts().assuming(*(claim for claim in assumed if parameter.head not in claim.free))
+    if not all(holds(others, put(c, parameter, value.term())) for c in assumed if parameter.head in c.free):
+        return None
+    attained = Eq(put(coefficient.term(), parameter, value.term()), least.term())
+    return (
+        Best(parameter, value, least)
+        if facts.proves(And(coefficient.term() >= least.term(), attained))
+        else None
+    )

@@ -1,0 +1,47 @@
+"""Exact division of forms. A quotient is returned only when its remainder has cancelled."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from .forms import NOTHING, UNIT, Form, Monomial, contents, product
+
+_MOST_STEPS = 100
+
+
+def divide(top: Form, bottom: Form) -> Form | None:
+    bases = sorted(bottom.bases(), key=lambda base: base.rank)
+
+    def degrees(monomial: Monomial) -> list[float]:
+        exponents = dict(monomial)
+        return [0.0 if isinstance(e := exponents.get(base, 0), Form) else float(e) for base in bases]
+
+    lead = max(bottom.terms, key=degrees)
+    if any(isinstance(exponent, Form) for monomial in bottom.terms for _, exponent in monomial):
+        return None
+    quotient = NOTHING
+    for _ in range(_MOST_STEPS):
+        if not top.terms:
+            return quotient
+        monomial = max(top.terms, key=degrees)
+        if any(have < need for have, need in zip(degrees(monomial), degrees(lead), strict=True)):
+            break
+        step = product((*monomial, *((base, -exponent) for base, exponent in lead)))
+        step *= Fraction(top.terms[monomial]) / bottom.terms[lead]
+        quotient, top = quotient + step, top - step * bottom
+    return None
+
+
+def lowest_terms(form: Form) -> tuple[Form, Form]:
+    """As `Form.factored`, with every group that divides the sum taken out of it."""
+    content, rest = form.factored()
+    for base in content.bases():
+        inside = contents(base)
+        while inside and len(inside.terms) > 1 and len(rest.terms) > 1 and (smaller := divide(rest, inside)):
+            merged = content * Form({((base, 1),): 1})
+            if len(merged.terms) > 1:
+                break
+            content, rest = merged, smaller
+            if base not in content.bases():
+                break
+    return (content, rest) if rest.terms else (UNIT, rest)

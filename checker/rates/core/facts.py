@@ -1,0 +1,353 @@
+"""What is assumed of some scalars, and the signs that follow. Easy signs never reach the solver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from checker.terms import INTEGER, RELATIONS, ZERO, Rational, Symbol, Term, between, make, put
+
+from . import algebra
+from .forms import EULER, Form, Monomial, Value, as_form, atom, contents, monomials
+from .outcomes import Split, Undecided
+from .signs import (
+    ALLOWED,
+    ANY,
+    AT_LEAST_ZERO,
+    AT_MOST_ZERO,
+    NEGATIVE,
+    NIL,
+    NONZERO,
+    POSITIVE,
+    RELATION,
+    negated,
+    sign_of,
+    times,
+    within,
+)
+from .special import FRACTION, SWING, is_positive_constant
+
+if TYPE_CHECKING:
+    from .solver import Solver
+
+# A lower bound and whether it is strict. Keyed by an atom and a direction: -1 bounds its negative.
+Bound = tuple[Rational, bool]
+
+
+class Facts:
+    """`parameters` are the symbols on which an answer may be split into cases."""
+
+    def __init__(self, parameters: frozenset[Symbol] = frozenset()) -> None:
+        self.parameters = parameters
+        self.claims: tuple[Term, ...] = ()
+        self._bounds: dict[tuple[Term, int], Bound] = {}
+        self._stated: dict[Form, int] = {}
+        self._forms: dict[Term, Form] = {}
+        self._quick: dict[Form, int] = {}
+        self._signs: dict[Form, int] = {}
+
+    def assuming(self, *claims: Term, parameters: Iterable[Symbol] = ()) -> Facts:
+        facts = Facts(self.parameters.union(parameters))
+        facts._bounds, facts._stated = dict(self._bounds), dict(self._stated)
+        facts.claims = (*self.claims, *claims)
+        for claim in claims:
+            for relation in _relations(claim):
+                facts._record(*relation)
+        return facts
+
+    def over(self, binder: Term) -> tuple[Facts, Term, Term]:
+        """Facts that hold inside a sum, with its index and its body. The index is new if it has to be."""
+        index, body, lower, upper = binder.parts
+        if any(index.head in term.free for term in (lower, upper, *self.claims)):
+            index = index.head.fresh()()
+            body = binder.at(index)
+        return self.assuming(between(index, lower, upper)), index, body
+
+    def _record(self, left: Term, right: Term, signs: int) -> None:
+        if any(part.op not in _RATIONAL_OPERATORS for side in (left, right) for part in side.walk()):
+            return  # left to the solver
+        try:
+            form = self.form(left) - self.form(right)
+        except Undecided:
+            return
+        self._quick.clear()
+        for direction, allowed in ((1, signs), (-1, negated(signs))):
+            oriented = form * direction
+            self._stated[oriented] = self._stated.get(oriented, ANY) & allowed
+            if within(allowed, AT_LEAST_ZERO):
+                self._tighten(oriented, strict=allowed == POSITIVE)
+
+    def _tighten(self, form: Form, strict: bool) -> None:
+        """Learn a bound on each variable of a form that is at least 0, from the bounds on the rest."""
+        for monomial, slope in form.terms.items():
+            if len(monomial) == 1 and monomial[0][1] == 1 and (variable := monomial[0][0]).is_variable:
+                rest = self._lower_bound(Form({monomial: slope}) - form)
+                if rest is not None:
+                    bound: Bound = Fraction(rest[0]) / abs(slope), strict or rest[1]
+                    if variable.sort is INTEGER:
+                        bound = bound[0] // 1 + 1 if bound[1] else -(-bound[0] // 1), False
+                    key = variable, 1 if slope > 0 else -1
+                    self._bounds[key] = max(bound, self._bounds.get(key, bound))
+
+    def form(self, term: Term) -> Form:
+        form = self._forms.get(term)
+        if form is None:
+            form = self._forms[term] = algebra.read(self, term)
+        return form
+
+    @cached_property
+    def _solver(self) -> Solver:
+        from .solver import Solver
+
+        return Solver(self.claims)
+
+    def proves(self, claim: Term) -> bool:
+        return self._solver.proves(claim)
+
+    def truth(self, claim: Term) -> bool | None:
+        """Whether a claim without quantifiers holds, where that is easy to see."""
+        if claim.op in RELATIONS:
+            signs = self.quick_sign(self.form(claim.parts[0]) - self.form(claim.parts[1]))
+            return True if within(signs, ALLOWED[claim.op]) else None if signs & ALLOWED[claim.op] else False
+        return connective(claim, self.truth)
+
+    def has_sign(self, value: Value, allowed: int) -> bool:
+        form = as_form(value)
+        if within(signs := self.quick_sign(form), allowed):
+            return True
+        if not signs & allowed:
+            return False
+        content, rest = form.factored()
+        outer = self.quick_sign(content)
+        if outer not in (POSITIVE, NEGATIVE) and not (outer == AT_LEAST_ZERO and allowed & NIL):
+            outer, rest = POSITIVE, form
+        return self.proves(
+            make(RELATION[negated(allowed) if outer == NEGATIVE else allowed], rest.term(), ZERO)
+        )
+
+    def sign(self, value: Value) -> int:
+        """The signs that are not ruled out."""
+        if not isinstance(value, Form):
+            return sign_of(value)
+        signs = self._signs.get(value)
+        if signs is None:
+            signs = self.quick_sign(value)
+            for possible in (NEGATIVE, NIL, POSITIVE, NIL):
+                open_question = signs & possible and signs != possible and (signs != ANY or possible != NIL)
+                if open_question and self.has_sign(value, ANY & ~possible):
+                    signs &= ~possible
+            self._signs[value] = signs
+        return signs
+
+    def decide(self, value: Value) -> int:
+        """The one sign of a value. It is NIL only if the value cancels exactly."""
+        if not isinstance(value, Form):
+            return sign_of(value)
+        if value.is_zero:
+            return NIL
+        if (signs := self.sign(value)) in (POSITIVE, NEGATIVE):
+            return signs
+        crux = self._crux(value)
+        if crux.free and crux.free <= self.parameters:
+            raise Split(crux)
+        raise Undecided("the sign of ", crux.term(), " is not known")
+
+    def _crux(self, form: Form) -> Form:
+        """The simplest form on whose sign that of `form` hangs."""
+        content, rest = form.factored()
+        for base in content.bases():
+            if self.sign_of_base(base) not in (POSITIVE, NEGATIVE):
+                if base.op == "log":
+                    return self._crux(self.form(base.parts[0]) - 1)
+                return self._crux(inside) if (inside := contents(base)) else atom(base)
+        return rest
+
+    def quick_sign(self, form: Form) -> int:
+        if (value := form.rational) is not None:
+            return sign_of(value)
+        signs = self._quick.get(form)
+        if signs is None:
+            self._quick[form] = signs = self._stated.get(form, ANY)  # also ends any circular question
+            for more in self._easy_signs(form):
+                signs &= more
+                if signs in (POSITIVE, NEGATIVE, NIL):
+                    break
+            self._quick[form] = signs
+        return signs
+
+    def _easy_signs(self, form: Form) -> Iterator[int]:
+        if len(form.terms) == 1:
+            ((monomial, coefficient),) = form.terms.items()
+            yield times(sign_of(coefficient), self._sign_of_monomial(monomial))
+        else:
+            yield self._sign_from_bounds(form)
+            content, rest = form.factored()
+            if rest != form:
+                yield times(self.quick_sign(content), self.quick_sign(rest))
+            elif len(form.terms) == 2:
+                yield self._sign_by_logarithms(*monomials(form.terms))
+        if ends := self.enclosure(form):
+            yield POSITIVE if ends[0] > 0 else NEGATIVE if ends[1] < 0 else ANY
+
+    def enclosure(self, form: Form) -> tuple[Rational, Rational] | None:
+        if (value := form.rational) is not None:
+            return value, value
+        if form.free:
+            return None
+        from .enclosure import enclose
+
+        return enclose(form.term())
+
+    def _sign_by_logarithms(self, left: Form, right: Form) -> int:
+        """The sign of a sum such as 1 - r^p is that of a difference of logarithms."""
+        if self.quick_sign(left) == NEGATIVE:
+            left, right = right, left
+        exponents = [exponent for part in (left, right) for m in part.terms for _, exponent in m]
+        if set(exponents) <= {1} or (self.quick_sign(left), self.quick_sign(right)) != (POSITIVE, NEGATIVE):
+            return ANY
+        return self.quick_sign(algebra.logarithm(self, left) - algebra.logarithm(self, -right))
+
+    def _sign_from_bounds(self, form: Form) -> int:
+        signs = ANY
+        for direction in (1, -1):
+            bound = self._lower_bound(form * direction)
+            if bound is not None and bound[0] >= 0:
+                above = POSITIVE if bound > (0, False) else AT_LEAST_ZERO
+                signs &= above if direction == 1 else negated(above)
+                if above == POSITIVE:
+                    break
+        return signs
+
+    def _lower_bound(self, form: Form) -> Bound | None:
+        low: Rational = 0
+        strict = False
+        for monomial, coefficient in form.terms.items():
+            if not monomial:
+                low += coefficient
+                continue
+            direction = 1 if coefficient > 0 else -1
+            (base, exponent), *others = monomial
+            bound = None if others or exponent != 1 else self._bound_on(base, direction)
+            if bound is None:
+                signs = times(sign_of(direction), self._sign_of_monomial(monomial))
+                if signs & NEGATIVE:
+                    return None
+                bound = 0, signs == POSITIVE
+            low, strict = low + abs(coefficient) * bound[0], strict or bound[1]
+        return low, strict
+
+    def _bound_on(self, base: Term, direction: int) -> Bound | None:
+        if base.head is FRACTION:
+            return min(direction, 0), False
+        if base.op in ("cos", "sin") or base.head is SWING:
+            return -1, False
+        return self._bounds.get((base, direction))
+
+    def _sign_of_monomial(self, monomial: Monomial) -> int:
+        signs = POSITIVE
+        for base, exponent in monomial:
+            own = self.sign_of_base(base)
+            if own == POSITIVE:
+                continue
+            if isinstance(exponent, Form):
+                own |= POSITIVE  # 0^0, or an even power
+            else:
+                if exponent.denominator > 1:
+                    own &= AT_LEAST_ZERO
+                elif exponent % 2 == 0:
+                    own = own & NIL | (POSITIVE if own & NONZERO else 0)
+                if exponent < 0:
+                    own &= NONZERO
+            signs = times(signs, own)
+        return signs
+
+    def sign_of_base(self, base: Term) -> int:
+        if base.is_variable:
+            low, high = self._bounds.get((base, 1)), self._bounds.get((base, -1))
+            if low is not None and low > (0, False):
+                return POSITIVE
+            if high is not None and high > (0, False):
+                return NEGATIVE
+            signs = self._stated.get(atom(base), ANY)
+            return signs & (
+                AT_LEAST_ZERO if low == (0, False) else AT_MOST_ZERO if high == (0, False) else ANY
+            )
+        if base is EULER or base.op == "pi" or is_positive_constant(base):
+            return POSITIVE
+        if inside := contents(base):
+            return self.sign(inside)
+        match base.op, *base.parts:
+            case ("number",):
+                return sign_of(base.head)
+            case "log", argument:
+                return self.quick_sign(self.form(argument) - 1)
+            case "floor", argument:
+                if self.has_sign(self.form(argument) - 1, AT_LEAST_ZERO):
+                    return POSITIVE
+                return AT_LEAST_ZERO if self.has_sign(self.form(argument), AT_LEAST_ZERO) else ANY
+            case "min" | "max", *parts:
+                return self._sign_of_extreme(base.op, parts)
+            case "if", condition, chosen, otherwise:
+                first, second = self.assuming(condition), self.assuming(~condition)
+                return first.sign(first.form(chosen)) | second.sign(second.form(otherwise))
+            case "sum", *_:
+                return self._sign_of_sum(base)
+        return AT_LEAST_ZERO if base.head is FRACTION else ANY
+
+    def _sign_of_extreme(self, op: str, parts: list[Term]) -> int:
+        choose = min if op == "min" else max  # the masks of single signs are in the order of the signs
+        possible = {POSITIVE if op == "min" else NEGATIVE}
+        for part in parts:
+            signs = self.sign(self.form(part))
+            possible = {
+                choose(old, new) for old in possible for new in (NEGATIVE, NIL, POSITIVE) if signs & new
+            }
+        return sum(possible)
+
+    def _sign_of_sum(self, term: Term) -> int:
+        """Terms that are at least 0, of which one is positive, have a positive sum."""
+        inside, index, body = self.over(term)
+        lower, upper = term.parts[2:]
+        if not inside.has_sign(inside.form(body), AT_LEAST_ZERO):
+            return ANY
+        for place in (lower, upper, lower + 1):
+            gaps = self.form(place) - self.form(lower), self.form(upper) - self.form(place)
+            in_range = all(self.has_sign(gap, AT_LEAST_ZERO) for gap in gaps)
+            if in_range and self.has_sign(self.form(put(body, index, place)), POSITIVE):
+                return POSITIVE
+        return AT_LEAST_ZERO
+
+
+_RATIONAL_OPERATORS = frozenset({"number", "apply", "add", "neg", "mul", "div"})
+
+
+def _relations(claim: Term, holds: bool = True) -> Iterator[tuple[Term, Term, int]]:
+    """The relations that a claim asserts outright: two sides, and the signs of their difference."""
+    if claim.op in RELATIONS:
+        yield claim.parts[0], claim.parts[1], ALLOWED[claim.op] if holds else ANY & ~ALLOWED[claim.op]
+    elif claim.op == "not":
+        yield from _relations(claim.parts[0], not holds)
+    elif claim.op == ("and" if holds else "or"):
+        for part in claim.parts:
+            yield from _relations(part, holds)
+
+
+def connective(claim: Term, truth: Callable[[Term], bool | None]) -> bool | None:
+    """Three-valued logic, from left to right, so that a guard protects what follows it."""
+    if claim.op == "not":
+        inner = truth(claim.parts[0])
+        return None if inner is None else not inner
+    if claim.op == "implies":
+        return connective(~claim.parts[0] | claim.parts[1], truth)
+    if claim.op not in ("and", "or"):
+        return None
+    decisive, result = claim.op == "or", claim.op == "and"
+    unknown = False
+    for part in claim.parts:
+        value = truth(part)
+        if value is decisive:
+            return decisive
+        unknown = unknown or value is None
+    return None if unknown else result

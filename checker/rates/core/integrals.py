@@ -1,0 +1,91 @@
+"""Definite integrals of a profile that is known to be integrable."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from checker.terms import Term
+
+from .algebra import PI, angle_of, base_form, cosine, logarithm, quotient, value_at
+from .factoring import lowest_terms
+from .facts import Facts
+from .forms import EULER, HALF, NOTHING, UNIT, Form, Monomial, Value, as_form, atom, product, total
+from .outcomes import Undecided
+from .signs import AT_LEAST_ZERO, NIL, POSITIVE
+from .special import BETA, INTEGRAL
+from .waves import linearised
+
+
+def integral(facts: Facts, inside: Facts, profile: Form, x: Term, start: Form, stop: Form) -> Form:
+    """`inside` adds start < x < stop to the facts. Without a closed form, a positive integral stays as it is."""
+    content, rest = lowest_terms(profile)
+    with suppress(Undecided):
+        whole = _antiderivative(inside, linearised(inside, content * rest, x), x)
+        return value_at(facts, whole, x, stop) - value_at(facts, whole, x, start)
+    ((factors, outside),) = content.collect(x.free).items()
+    if (start, stop, rest) == (NOTHING, UNIT, UNIT) and (beta := _beta(facts, factors, x)):
+        return outside * beta
+    integrand = product(factors) * rest
+    sample = value_at(facts, integrand, x, (start + stop) * HALF)
+    if not (inside.has_sign(integrand, AT_LEAST_ZERO) and facts.has_sign(sample, POSITIVE)):
+        raise Undecided("the integral of ", integrand.term(), " has no known sign")
+    return outside * atom(INTEGRAL(integrand.term(), x, start.term(), stop.term()))
+
+
+def _beta(facts: Facts, factors: Monomial, x: Term) -> Form | None:
+    exponents = {base_form(base): as_form(exponent) + 1 for base, exponent in factors}
+    if exponents.keys() != {atom(x), 1 - atom(x)}:
+        return None
+    if any(x.head in e.free or not facts.has_sign(e, POSITIVE) for e in exponents.values()):
+        return None
+    return atom(BETA(exponents[atom(x)].term(), exponents[1 - atom(x)].term()))
+
+
+def _antiderivative(facts: Facts, form: Form, x: Term) -> Form:
+    return total(_of_product(facts, factors, x) * c for factors, c in form.collect(x.free).items())
+
+
+def _of_product(facts: Facts, factors: Monomial, x: Term) -> Form:
+    if not factors:
+        return atom(x)
+    degree = dict(factors).get(x)
+    if len(factors) > 1 and type(degree) is int and degree > 0:  # by parts
+        once = _of_product(facts, tuple(factor for factor in factors if factor[0] is not x), x)
+        return (
+            product([(x, degree)]) * once
+            - _antiderivative(facts, product([(x, degree - 1)]) * once, x) * degree
+        )
+    if all(x.head not in base.free for base, _ in factors):
+        rate = total(
+            _slope(e, x) * (UNIT if b is EULER else logarithm(facts, base_form(b))) for b, e in factors
+        )
+        return (
+            product(factors) * atom(x)
+            if facts.decide(rate) == NIL
+            else quotient(facts, product(factors), rate)
+        )
+    (base, exponent), *others = factors
+    if others or x.head in as_form(exponent).free:
+        raise Undecided("no antiderivative is known")
+    if base.op in ("cos", "sin") and exponent == 1:
+        angle = angle_of(facts, base)
+        return _over(facts, cosine(angle - PI * HALF), _slope(angle, x))
+    inner = base_form(base)
+    slope = _slope(inner, x)
+    if facts.decide(inner) != POSITIVE:
+        raise Undecided("no antiderivative is known")
+    if facts.decide(exponent + 1) == NIL:
+        return _over(facts, logarithm(facts, inner), slope)
+    return _over(facts, _over(facts, product([(base, exponent + 1)]), slope), exponent + 1)
+
+
+def _slope(value: Value, x: Term) -> Form:
+    line = as_form(value).line(x)
+    if line is None:
+        raise Undecided("no antiderivative is known")
+    return line[0]
+
+
+def _over(facts: Facts, top: Form, bottom: Value) -> Form:
+    facts.decide(bottom)
+    return quotient(facts, top, bottom)

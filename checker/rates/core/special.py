@@ -1,0 +1,35 @@
+"""Functions that occur in rates but not in the term language."""
+
+from __future__ import annotations
+
+from checker.terms import INTEGER, SCALAR, Lambda, Symbol, Term, floor, substitute
+
+INFINITY = Symbol("∞", INTEGER, latex=r"\infty")
+
+# These four are only ever applied where their value has been proved positive.
+ZETA = Symbol("zeta", SCALAR, (SCALAR,))
+HURWITZ_ZETA = Symbol("zeta", SCALAR, (SCALAR, SCALAR))
+BETA = Symbol("B", SCALAR, (SCALAR, SCALAR), latex=r"\mathrm{B}")
+INTEGRAL = Symbol("Integral", SCALAR, (SCALAR,) * 4)  # integrand, variable, lower, upper
+
+# Wobbles are bounded and have no limit. SWING(z) is z, for z in [-1, 1]; FRACTION(z) is z - floor(z).
+# A sign is proved for every value in the closed range, so by compactness a coefficient that holds wobbles
+# and is not zero stays away from zero.
+SWING = Symbol("swing", SCALAR, (SCALAR,))
+FRACTION = Symbol("fraction", SCALAR, (SCALAR,))
+WOBBLES = frozenset({SWING, FRACTION})
+
+_z = Symbol("z", SCALAR)
+
+
+def is_positive_constant(term: Term) -> bool:
+    infinite_sum = term.op == "sum" and term.parts[3].head is INFINITY
+    return infinite_sum or term.head in (ZETA, HURWITZ_ZETA, BETA, INTEGRAL)
+
+
+def without_wobbles(term: Term) -> Term:
+    """The same value, with each wobble written as what it stands for."""
+    if term.free.isdisjoint(WOBBLES):
+        return term
+    z = _z()
+    return substitute(term, {SWING: Lambda((_z,), z), FRACTION: Lambda((_z,), z - floor(z))})

@@ -1,0 +1,176 @@
+"""Sums whose terms depend on both the index t and the horizon T.
+
+Every sequence of pairs (t, T) has a subsequence in one of these regimes, so estimates in each of them
+together bound the terms uniformly:
+
+- t is fixed, or 1 << t << T; and the same for T - t;
+- t/T tends to a point x inside a cell, where the sum is a Riemann sum;
+- t/T tends to a point between two cells.
+
+Each zone adds o() of its own size, or O() where it has no constant. A cell's integral is taken only if no
+other zone hides it, and then those estimates dominate the profile near both its ends.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from checker.terms import ONE, SCALAR, ZERO, Sum, Symbol, Term, put
+
+from .algebra import root
+from .closed import closed_form, infinite_sum
+from .comparison import AVERAGING, CONVERGENT, Piece, pieces
+from .expansion import Expansion
+from .facts import Facts
+from .forms import NOTHING, Form, atom
+from .integrals import integral
+from .outcomes import Split, Undecided
+from .scales import HORIZON, INDEX, Scale
+from .series import Series, at_most, equivalent_to, exactly
+from .signs import NIL, POSITIVE
+from .waves import mean
+
+RIEMANN = "a Riemann sum"
+MOST_CELLS = 40
+
+
+class Cell(NamedTuple):
+    start: Form
+    stop: Form
+    facts: Facts
+    profile: Series  # the summand at t = x T
+
+
+def by_zones(at: Expansion, index: Term, body: Term, lower: Term, upper: Term) -> Series:
+    if not body.free.isdisjoint(at.moving - at.horizon.free):
+        raise Undecided("the terms of an inner sum depend on the outer index")
+    reaches_horizon = at.facts.form(upper - at.horizon).rational is not None
+    backwards = put(body, index, upper - index)
+    if reaches_horizon and at.is_below(at.of(count := upper - lower + 1), HORIZON):
+        return _short_tail(at, index, backwards, count)
+    start, stop = _position(at, lower), _position(at, upper)
+    if at.facts.decide(stop - start) != POSITIVE:
+        raise Undecided("the range of a sum is too short to compare with an integral")
+    x = _new_variable(at.facts)
+    cells = list(_cells(at, index, body, x, start, stop))
+    joints, parts = [cell.start for cell in cells[1:]], []
+    if at.facts.decide(start) != NIL:
+        joints.append(start)
+    elif lower.free.isdisjoint(at.moving):
+        parts.append(_end(at, index, body, lower))
+    elif at.truth(lower > 0):
+        parts.append(_end(at, index, body, ONE).bound())
+    else:
+        raise Undecided("the lower limit of a sum is not known to be positive")
+    if reaches_horizon:
+        parts.append(_end(at, index, backwards, ZERO))
+    else:
+        joints.append(stop)
+    for joint in joints:
+        around = at.regime(at.facts, {index.head: equivalent_to(joint, HORIZON)})
+        parts.append(around.of(body).bound(little=True).scaled(1, HORIZON))
+    edges = at.add(*parts)
+    return at.add(edges, *(_riemann(at, cell, index, x, edges) for cell in cells))
+
+
+def _position(at: Expansion, limit: Term) -> Form:
+    """The limit of limit / T."""
+    large, constant, _ = at.split(at.of(limit).scaled(1, HORIZON.to(-1)))
+    if large or not constant.free <= at.facts.parameters:
+        raise Undecided("the limit ", limit, " of a sum is not proportional to the horizon")
+    return constant
+
+
+def _new_variable(facts: Facts) -> Term:
+    taken = {symbol.name for symbol in facts.parameters}
+    names = [*"xyzuv", *(f"x{k}" for k in range(len(taken)))]
+    return Symbol(next(name for name in names if name not in taken), SCALAR)()
+
+
+def _cells(at: Expansion, index: Term, body: Term, x: Term, start: Form, stop: Form) -> Iterator[Cell]:
+    """From left to right. A cell is cut wherever a sign that the expansion needs changes."""
+    pending = [(start, stop)]
+    for _ in range(MOST_CELLS):
+        start, stop = pending.pop()
+        facts = at.facts.assuming(x > 0, x > start.term(), x < stop.term(), parameters=x.free)
+        try:
+            profile = at.regime(facts, {index.head: exactly(atom(x), HORIZON)}, x.free).of(body)
+        except Split as split:
+            if x.head not in split.form.free:
+                raise
+            cut = root(facts, split.form, x)
+            if cut is None or any(at.facts.decide(gap) != POSITIVE for gap in (cut - start, stop - cut)):
+                raise Undecided(
+                    "it is not known where ", split.form.term(), " changes sign, for ", x, " = t/T"
+                ) from None
+            pending += [(cut, stop), (start, cut)]
+        else:
+            yield Cell(start, stop, facts, profile)
+        if not pending:
+            return
+    raise Undecided("the schedule has too many pieces")
+
+
+def _riemann(at: Expansion, cell: Cell, index: Term, x: Term, edges: Series) -> Series:
+    summed = cell.profile.scaled(1, HORIZON)
+    try:
+        scale = at.dominant(summed)
+        profile = mean(cell.facts, summed.terms[scale], index, at.horizon)
+        if profile is None or at.hides(edges, scale):
+            return summed.bound()
+        value = integral(at.facts, cell.facts, profile, x, cell.start, cell.stop)
+    except Undecided:
+        return summed.bound()
+    except Split as split:
+        if x.head not in split.form.free:
+            raise
+        return summed.bound()
+    at.lemmas.update(dict.fromkeys([RIEMANN] if profile == summed.terms[scale] else [RIEMANN, AVERAGING]))
+    return equivalent_to(value, scale)
+
+
+def _near_an_end(at: Expansion, index: Term, body: Term, first: Term) -> tuple[Series, list[Piece]]:
+    """The summand at a fixed index, and its partial sums as the index grows more slowly than T."""
+    fixed = at.regime(at.facts.assuming(index >= first), {}, index.free)
+    return fixed.of(body), pieces(at.regime(at.facts, {index.head: exactly(1, INDEX)}), body, index)
+
+
+def _end(at: Expansion, index: Term, body: Term, first: Term) -> Series:
+    """The sum from `first` to a small multiple of T."""
+    fixed, near = _near_an_end(at, index, body, first)
+    parts = []
+    for piece in near:
+        if piece.growth is not None and piece.growth.exponent:
+            raise Undecided("its terms grow geometrically and depend on the horizon too")
+        if piece.growth is not None and piece.is_power:
+            parts.append(at_most(piece.outer.times(Scale(piece.growth)), little=True))
+        else:
+            parts.append(piece.up_to(at, at.horizon))
+    convergent = [piece.outer for piece in near if piece.growth is None]
+    with suppress(Undecided):  # dominated convergence
+        scale = at.dominant(fixed)
+        rest = at.add(*parts, *(at_most(outer) for outer in convergent if outer != scale))
+        if not at.hides(rest, scale) and at.horizon.head not in fixed.terms[scale].free:
+            limit = infinite_sum(at.facts, fixed.terms[scale], index, at.facts.form(first))
+            at.lemmas[CONVERGENT] = None
+            return at.add(rest, equivalent_to(limit, scale))
+    return at.add(*parts, *map(at_most, convergent), fixed.bound())
+
+
+def _short_tail(at: Expansion, index: Term, backwards: Term, count: Term) -> Series:
+    """The last `count` terms, which are far fewer than T."""
+    fixed, near = _near_an_end(at, index, backwards, ZERO)
+    if (length := at.of(count).constant) is not None:
+        sums = {scale: _finite_sum(at, term, index, length) for scale, term in fixed.terms.items()}
+        return at.add(Series(sums, fixed.errors))
+    if not at.diverges(count):
+        raise Undecided("the number of terms of a sum neither is fixed nor grows")
+    convergent = [at_most(piece.outer) for piece in near if piece.growth is None]
+    return at.add(*(piece.up_to(at, count) for piece in near), *convergent, fixed.bound())
+
+
+def _finite_sum(at: Expansion, summand: Form, index: Term, count: Form) -> Form:
+    closed = closed_form(at, summand, index, NOTHING, count - 1)
+    return closed or at.facts.form(Sum(summand.term(), (index, 0, (count - 1).term())))

@@ -1,0 +1,122 @@
+"""Forms as a paper would write them: one fraction, factored, with the constants before the horizon."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from checker.terms import CLAIM, ONE, ZERO, Term, make, number
+
+from .core.factoring import divide, lowest_terms
+from .core.facts import Facts
+from .core.forms import EULER, HALF, Form, Value, contents, join, monomials, power_term, product, total
+from .core.signs import AT_LEAST_ZERO, AT_MOST_ZERO, within
+from .core.special import without_wobbles
+from .plain import plain
+
+
+class Display:
+    def __init__(self, facts: Facts, horizon: Term) -> None:
+        self._facts, self._horizon = facts, horizon
+
+    def term(self, form: Form) -> Term:
+        return without_wobbles(self._fraction(form))
+
+    def _fraction(self, form: Form) -> Term:
+        if not form.terms or form.is_zero:
+            return ZERO
+        content, rest = lowest_terms(form)
+        ((factors, size),) = content.terms.items()
+        sums = []
+        for factor in _factors(rest):
+            if within(self._facts.quick_sign(factor), AT_MOST_ZERO) or all(
+                c < 0 for c in factor.terms.values()
+            ):
+                factor, size = -factor, -size
+            if (value := factor.rational) is not None:
+                size *= value
+            else:
+                sums.append(self._sum(factor))
+        above, below = self._powers(factors)
+        above += sums
+        for side, whole in ((above, abs(size.numerator)), (below, size.denominator)):
+            side.sort(key=self._place)
+            side[:0] = [number(whole)] if whole != 1 else []
+        top = join("mul", above, ONE)
+        fraction = make("div", top, join("mul", below, ONE)) if below else top
+        return -fraction if size < 0 else fraction
+
+    def _powers(self, factors: tuple[tuple[Term, Value], ...]) -> tuple[list[Term], list[Term]]:
+        """The factors of the numerator and of the denominator. Constants share a root or a symbolic exponent."""
+        above: list[Term] = []
+        below: list[Term] = []
+        shared: dict[Value, list[tuple[Term, Value]]] = {}
+        for base, exponent in factors:
+            constant = self._horizon.head not in base.free and base is not EULER
+            can_share = constant and within(self._facts.sign_of_base(base), AT_LEAST_ZERO)
+            if isinstance(exponent, Form):
+                flip = -1 if all(c < 0 for c in exponent.terms.values()) else 1
+                if can_share:
+                    shared.setdefault(exponent * flip, []).append((base, flip))
+                else:
+                    above.append(power_term(self._base(base), self._sum(exponent)))
+            elif can_share and abs(exponent) == HALF:
+                shared.setdefault(HALF if exponent > 0 else -HALF, []).append((base, 1))
+            else:
+                (above if exponent > 0 else below).append(power_term(self._base(base), number(abs(exponent))))
+        for exponent, bases in shared.items():
+            if isinstance(exponent, Form):
+                if all(flip == -1 for _, flip in bases) and not any(
+                    type(b.head) is Fraction for b, _ in bases
+                ):
+                    exponent, bases = -exponent, [(base, 1) for base, _ in bases]
+                above.append(power_term(self._fraction(product(bases)), self._sum(exponent)))
+            else:
+                (above if exponent > 0 else below).append(make("sqrt", self._fraction(product(bases))))
+        return above, below
+
+    def _base(self, base: Term) -> Term:
+        if inside := contents(base):
+            return self._sum(inside)
+        if base is EULER or not base.parts or base.sort is CLAIM:
+            return base
+        if base.op == "sum":
+            index, body, *limits = base.parts
+            inner = Display(self._facts.assuming(index >= limits[0]), index)
+            return make("sum", index, inner._fraction(inner._facts.form(body)), *map(self._argument, limits))
+        return base if base.op == "if" else make(base.op, *map(self._argument, base.parts), head=base.head)
+
+    def _argument(self, term: Term) -> Term:
+        form = self._facts.form(term)
+        plain_sum = len(form.terms) > 1 and () in form.terms
+        return self._sum(form) if plain_sum else self._fraction(form)
+
+    def _sum(self, form: Form) -> Term:
+        """Terms that share their capital letters, such as G^2, are gathered. Minus signs come last."""
+        capitals = {s for s in form.free if s.name[:1].isupper() and not s.takes} - self._horizon.free
+        gathered = [product(factors) * c for factors, c in form.collect(capitals).items() if factors]
+        parts = [*gathered, *monomials((form - total(gathered)).terms)]
+        if len(parts) == 1 and len(form.terms) > 1:
+            parts = monomials(form.terms)
+        terms = [self._fraction(part) for part in parts]
+        terms.sort(key=lambda term: (term.op == "neg", not term.free, plain(term).lstrip("-0123456789*(")))
+        return join("add", terms, ZERO)
+
+    def _place(self, factor: Term) -> tuple[bool, int, bool, int, str]:
+        base = factor.parts[0] if factor.op in ("pow", "sqrt") else factor
+        logs = sum(part.op == "log" for part in factor.walk())
+        kind = 0 if not factor.free else 1 if not base.parts else 2
+        return self._horizon.head in factor.free, kind, base.op == "add", logs, plain(base)
+
+
+def _factors(form: Form) -> list[Form]:
+    """Finds a factor that lacks one of the bases, which is how most leading coefficients factor."""
+    for base in sorted(form.bases(), key=lambda base: base.rank):
+        rows: dict[Value, Form] = {}
+        for monomial, coefficient in form.terms.items():
+            exponent = dict(monomial).get(base, 0)
+            others = Form({tuple(factor for factor in monomial if factor[0] is not base): coefficient})
+            rows[exponent] = others + rows.get(exponent, 0)
+        candidate = min(rows.values(), key=lambda row: len(row.terms)).factored()[1]
+        if len(rows) > 1 and len(candidate.terms) > 1 and (rest := divide(form, candidate)):
+            return [*_factors(candidate), *_factors(rest)]
+    return [form]
