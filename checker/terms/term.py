@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 import sympy
@@ -110,6 +111,7 @@ class Term(sympy.Expr):
     free: frozenset[Symbol]  # function symbols included
     random: bool  # whether the value may depend on the sample path
     rank: int  # an arbitrary order that is the same in every run
+    order: tuple[int, int]  # the rank, with ties between namesakes broken by age
     unfolded: Term | None  # for an abbreviation, what it stands for
 
     _op_priority = 100.0
@@ -192,7 +194,7 @@ class Term(sympy.Expr):
         return None
 
     def _hashable_content(self) -> tuple[int, int]:
-        return self.rank, id(self)
+        return self.order
 
     def sort_key(self, order: object = None) -> tuple[object, ...]:
         return self.class_key(), (1, (str(self.rank),)), sympy.S.One.sort_key(), sympy.S.One
@@ -243,6 +245,7 @@ class Held(Boolean):
 
 
 _terms: weakref.WeakValueDictionary[object, Term] = weakref.WeakValueDictionary()
+_ages = count()
 
 
 def make(op: str, *parts: Term, head: Any = None) -> Term:
@@ -285,6 +288,7 @@ def make(op: str, *parts: Term, head: Any = None) -> Term:
     created.__dict__.update(
         op=op, parts=parts, head=head, sort=sort, free=free, random=random, rank=rank, unfolded=unfolded
     )
+    created.__dict__["order"] = rank, next(_ages)
     _terms[key] = created
     return created
 
@@ -324,7 +328,8 @@ def substitute(term: Term, values: Mapping[Symbol, Lambda]) -> Term:
             variable, body, *outside = term.parts
             inner = {s: value for s, value in values.items() if s is not variable.head and s in body.free}
             if any(variable.head in v.body.free.difference(v.parameters) for v in inner.values()):
-                inner[variable.head] = Lambda((), variable := variable.head.fresh()())
+                captured, variable = variable.head, variable.head.fresh()()
+                inner[captured] = Lambda((), variable)
             return make(term.op, variable, substitute(body, inner), *map(visit, outside))
         if term.op == "apply" and term.head in values:
             return values[term.head](*map(visit, term.parts))

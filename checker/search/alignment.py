@@ -1,0 +1,120 @@
+"""Bringing sums to one index and one range, so that what telescopes cancels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import comb
+
+from checker import kernel
+from checker.kernel import Fact, canonical, normal
+from checker.kernel.polynomial import atom, constant
+from checker.terms import Term, number
+
+from .context import Context, Stuck
+from .rewriting import rewritten_from
+from .shapes import ARITHMETIC, is_closed, slope, subterms, unique
+
+MAX_PEELED = 4
+
+
+def sums_in(claims: Iterable[Term]) -> tuple[Term, ...]:
+    return unique(part for claim in claims for part in subterms(canonical(claim)) if part.op == "sum" and is_closed(part))
+
+
+def closed_forms(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    """Sums of powers of the index."""
+    equations = []
+    for summation in sums:
+        index, body, lower, upper = summation.parts
+        (((base, degree), *others),) = normal(body).terms
+        if base is index and degree > 0 and not others:
+            with suppress(Stuck):
+                telescoped = context.met(kernel.telescope(_antidifference(index, degree), index, lower, upper))
+                equations.append(rewritten_from(context, summation, telescoped))
+    return equations
+
+
+def _antidifference(index: Term, degree: int) -> Term:
+    """F with F(i + 1) - F(i) = i**degree."""
+    potential = atom(index) ** (degree + 1)
+    for lower in range(degree):
+        potential -= normal(_antidifference(index, lower)).scaled(comb(degree + 1, lower))
+    return potential.scaled(Fraction(1, degree + 1)).term()
+
+
+def shifted(sums: Sequence[Term]) -> list[Fact]:
+    """Each sum with its index moved so that the furthest that its terms look ahead is the index itself."""
+    equations = []
+    for summation in sums:
+        lines = _anchors(summation.parts[1], summation.parts[0])
+        if forward := [rest.terms.get((), 0) for sign, rest in lines if sign > 0 and rest.value is not None]:
+            if (offset := max(forward)) and offset.denominator == 1:
+                equations.append(kernel.reindex(summation, number(-offset)))
+        elif lines:
+            sign, rest = max(lines, key=lambda line: line[1].terms.get((), 0))
+            if (offset := rest.scaled(-sign).term()).sort is summation.parts[0].sort:
+                equations.append(kernel.reindex(summation, offset, reverse=sign < 0))
+    return equations
+
+
+def _anchors(term: Term, index: Term, inside: bool = False) -> list[tuple[int, kernel.Poly]]:
+    """The expressions ±index + rest that stand as an argument or a denominator."""
+    if index.head not in term.free:
+        return []
+    if inside and (line := slope(term, index)) and is_closed(line[1].term()):
+        return [line]
+    if term.op == "div":
+        return _anchors(term.parts[0], index) + _anchors(term.parts[1], index, inside=True)
+    transparent = term.op in ARITHMETIC or (term.op == "pow" and term.parts[1].op == "number")
+    return [line for part in term.parts for line in _anchors(part, index, inside or not transparent)]
+
+
+def peeled(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    """Sums whose ranges differ by a few terms, cut down to the range that they share."""
+    classes: dict[tuple[Term, ...], list[Term]] = {}
+    for summation in sums:
+        classes.setdefault(tuple(_symbolic(end) for end in summation.parts[2:]), []).append(summation)
+    equations = []
+    for members in classes.values():
+        alike: dict[Term, list[Term]] = {}
+        for summation in members:
+            alike.setdefault(summation.parts[1], []).append(summation)
+        try:
+            equations += _cut(context, members)
+        except Stuck:
+            for group in alike.values():
+                with suppress(Stuck):
+                    equations += _cut(context, group)
+    return equations or _nested(context, sums)
+
+
+def _offset(end: Term) -> int:
+    return int(normal(end).terms.get((), 0))
+
+
+def _symbolic(end: Term) -> Term:
+    return (normal(end) - constant(_offset(end))).term()
+
+
+def _cut(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    lower = max((summation.parts[2] for summation in sums), key=_offset)
+    upper = min((summation.parts[3] for summation in sums), key=_offset)
+    spread = max(max(_offset(lower) - _offset(s.parts[2]), _offset(s.parts[3]) - _offset(upper)) for s in sums)
+    if not 0 < spread <= MAX_PEELED:
+        return []
+    context.need(upper >= lower - 1)
+    uneven = [summation for summation in sums if summation.parts[2:] != (lower, upper)]
+    return [context.met(kernel.split(s, upper if s.parts[2] is lower else lower - 1)) for s in uneven]
+
+
+def _nested(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    """One split of a sum at the end of a shorter one with the same terms."""
+    for whole in sums:
+        for part in sums:
+            shared = [a is b for a, b in zip(whole.parts, part.parts, strict=True)]
+            if shared[1] and shared[2] != shared[3]:
+                with suppress(Stuck):
+                    return [context.met(kernel.split(whole, part.parts[3] if shared[2] else part.parts[2] - 1))]
+    return []

@@ -1,0 +1,158 @@
+"""From the cited facts to the instances of them that bear on one goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from checker import kernel
+from checker.kernel import Fact, Refused, canonical, difference
+from checker.terms import ONE, ORDERS, TRUE, VECTOR, Term, dot
+
+from .context import Context, Stuck
+from .multipliers import Column
+from .rewriting import Equations, Rewriter, Rewritten
+from .schemas import Schema, Targets, bound_samples, schemas
+from .shapes import is_closed, operators, outside_binders, scalar_parts, unique
+
+MAX_INSTANCES = 60  # of each cited fact
+
+
+@dataclass(frozen=True)
+class Premise:
+    fact: Fact
+    form: Rewritten
+    is_square: bool = False
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A goal and facts without quantifiers, all rewritten alike."""
+
+    context: Context
+    goal: Rewritten
+    premises: tuple[Premise, ...]
+
+    @property
+    def claims(self) -> tuple[Term, ...]:
+        return tuple(canonical(form.claim) for form in (self.goal, *(p.form for p in self.premises)))
+
+    def by(self, equations: Equations, once: bool = False) -> Problem:
+        premises = tuple(replace(p, form=p.form.by(equations, once)) for p in self.premises)
+        return Problem(self.context, self.goal.by(equations, once), premises)
+
+    def facts(self, premises: Sequence[Premise]) -> list[Fact]:
+        facts = []
+        for premise in premises:
+            with suppress(Stuck):
+                fact = premise.form.forward(self.context, premise.fact)
+                facts += [fact] if self.context.undefined(fact.claim) is None else []
+        return facts
+
+    def columns(self) -> list[Column]:
+        columns = {}
+        for premise in self.premises:
+            claim = premise.form.claim
+            if (claim.op in ORDERS or claim.op == "=") and claim.parts[0].sort is not VECTOR:
+                fact = partial(premise.form.forward, self.context, premise.fact)
+                columns.setdefault(canonical(claim), Column(*difference(claim), fact, premise.is_square))
+        return [column for claim, column in columns.items() if claim is not TRUE]
+
+
+def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, rewrite: bool) -> Problem:
+    """Instances that bring in the fewest new terms or, if `wide`, those with a few more as well."""
+    everything = [goal, *(schema.conclusion for schema in cited)]
+    kinds = frozenset().union(*map(operators, everything))
+    rules = [schema for schema in cited if schema.subject is not None and rewrite]
+    rewriter = Rewriter(context, rules, tower=rewrite and {"mean", "expect"} <= kinds)
+    target = Rewritten(goal, goal).by(rewriter)
+    targets = Targets([canonical(goal), canonical(target.claim)])
+    premises: dict[Term, Premise] = {}
+
+    def admit(fact: Fact, is_square: bool = False, equations: Equations = rewriter) -> None:
+        for lifted in _lifted(context, fact, "expect" in kinds, goal.random):
+            if lifted.claim not in premises:
+                context.trail.spend(1)
+                form = Rewritten(lifted.claim, lifted.claim).by(equations)
+                premises[lifted.claim] = Premise(lifted, form, is_square)
+                if not is_square:
+                    targets.add(canonical(lifted.claim))
+                    targets.add(canonical(form.claim))
+
+    # Facts about this very index go first, since they show at which points the others are needed.
+    plain = [schema for schema in cited if schema not in rules or schema.subject.op != "apply"]  # type: ignore[union-attr]
+    plain += [s for part in scalar_parts(canonical(goal)) if part.op.endswith("_over") for s in _extreme(part)]
+    own = dict(targets.plain)
+    chosen = [(s, {v: v for v in s.variables}) for s in plain if all(v in own for v in s.variables)]
+    used: list[Fact] = []
+    for round_ in range(3 if wide else 2):
+        if round_:
+            chosen = [(s, b) for s in plain if s.variables for b in _choose(s, targets, wide and round_ == 1)]
+        for schema, binding in chosen:
+            if (fact := context.instance(schema, binding)) is None:
+                _record_lack(context, schema, binding)
+            elif fact not in used:
+                used.append(fact)
+                for variant in _variants(context, fact, targets):
+                    admit(variant, equations=(lambda _: ()) if schema in rules else rewriter)
+    for vector in _written_vectors([goal, *(fact.claim for fact in used)], wide):
+        if context.undefined(vector) is None:
+            admit(kernel.square(vector), is_square=True)
+    return Problem(context, target, tuple(premises.values()))
+
+
+def _extreme(term: Term) -> tuple[Schema, ...]:
+    return schemas(kernel.conjuncts(kernel.extreme(term, term))[0])
+
+
+def _choose(schema: Schema, targets: Targets, wide: bool) -> list[dict[Term, Term]]:
+    scored = [pair for pair in schema.bindings(targets) if pair[0] < max(len(schema.triggers), 1)]
+    return [binding for misses, binding in scored[:MAX_INSTANCES] if misses <= scored[0][0] + 2 * wide]
+
+
+def _record_lack(context: Context, schema: Schema, binding: dict[Term, Term]) -> None:
+    if all(value.op == "apply" and all(part.op == "apply" for part in value.parts) for value in binding.values()):
+        conditions = (schema.put(condition, binding) for condition in schema.conditions)
+        context.trail.missing += [(context, c) for c in conditions if context.routine(c) is None][:1]
+
+
+def _variants(context: Context, fact: Fact, targets: Targets) -> Iterator[Fact]:
+    """The fact; a bound on a norm, squared; and an equation of vectors, against each vector."""
+    yield fact
+    claim = fact.claim
+    if claim.op in ORDERS:
+        small, large = claim.parts if "<" in claim.op else reversed(claim.parts)
+        if any(part.op in ("sqrt", "abs") for part in scalar_parts(canonical(small))):
+            with suppress(Stuck):
+                yield squared(context, fact, small, large)
+    elif claim.op == "=" and claim.parts[0].sort is VECTOR:
+        for vector in targets.vectors:
+            yield kernel.equate(dot(vector, claim.parts[0]), [fact])
+
+
+def squared(context: Context, fact: Fact, small: Term, large: Term) -> Fact:
+    """0 ≤ small ≤ large gives small² ≤ large²."""
+    nonnegative = context.need(small >= 0)
+    both = kernel.combine(large + small >= 0, [(ONE, fact), (ONE + ONE, nonnegative)], context.need)
+    inner = context.including([both])
+    return kernel.combine(small**2 <= large**2, [(large + small, fact)], inner.need)
+
+
+def _lifted(context: Context, fact: Fact, expectations: bool, pathwise: bool) -> Iterator[Fact]:
+    """The fact, averaged over whatever the goal averages over."""
+    with suppress(Refused):
+        for sample in bound_samples(fact.claim):
+            fact = kernel.average(kernel.generalise(sample, fact))
+        if pathwise or not expectations or not fact.claim.random:
+            yield fact
+        if expectations and fact.claim.random:
+            yield kernel.expectation(fact)
+
+
+def _written_vectors(claims: Sequence[Term], wide: bool) -> tuple[Term, ...]:
+    """The vectors whose squares a paper would drop: those that stand in a norm."""
+    parts = (part for claim in claims for part in outside_binders(claim))
+    chosen = (p for p in parts if p.op == "norm" or (p.op == "dot" and (wide or p.parts[0] is p.parts[1])))
+    return unique(vector for part in chosen for vector in part.parts if is_closed(vector))

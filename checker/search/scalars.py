@@ -1,0 +1,105 @@
+"""Scalar side conditions: choosing the facts that Z3 is given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from checker import kernel
+from checker.kernel import Fact, canonical
+from checker.kernel.solver import Problem
+from checker.terms import CONNECTIVES, INTEGER, RELATIONS, VECTOR, Term
+
+from . import laws
+from .context import Context, Stuck
+from .schemas import Schema, Targets
+from .shapes import is_closed, scalar_parts, unique, unknowns
+
+MAX_UNKNOWNS = 40
+
+
+def prove_scalar(context: Context, claim: Term, given: Sequence[Fact] = ()) -> Fact:
+    """Prove a claim by arithmetic, from `given` and as few ambient facts as will do."""
+    goal, tried = canonical(claim), -1
+    for premises in _widening(context, goal, given):
+        if len(premises) > tried and _follows(context, goal, premises):
+            return kernel.arithmetic(claim, _needed(context, goal, premises), context.need)
+        tried = len(premises)
+    raise Stuck(claim)
+
+
+def relevant(context: Context, terms: Sequence[Term]) -> list[Fact]:
+    """The ambient facts that constrain the unknowns of these terms."""
+    return _connected(context, terms, [], reach=1)
+
+
+def _widening(context: Context, goal: Term, given: Sequence[Fact]) -> Iterator[list[Fact]]:
+    terms = [goal, *(canonical(fact.claim) for fact in given)]
+    premises = _connected(context, terms, given, reach=0)
+    own = unknowns(goal)
+    yield [fact for fact in premises if unknowns(canonical(fact.claim)) <= own]
+    yield premises
+    if all(unknown.sort is INTEGER and unknown.is_variable for unknown in scalar_parts(goal)) and own and not given:
+        return
+    premises = _connected(context, terms, premises, reach=1)
+    yield premises
+    for instances in laws.of_functions, laws.of_averages:
+        parts = unique(p for term in (goal, *(canonical(f.claim) for f in premises)) for p in scalar_parts(term))
+        extra = [fact for fact in instances(context, parts) if context.undefined(fact.claim) is None]
+        if extra:
+            premises = _connected(context, terms, [*premises, *extra], reach=0)
+            yield premises
+
+
+def _connected(context: Context, terms: Sequence[Term], start: Sequence[Fact], reach: int) -> list[Fact]:
+    """Ambient facts linked to the terms by shared unknowns. `reach` rounds of instances may bring new ones."""
+    found = {canonical(fact.claim): fact for fact in start}
+    seen: dict[Term, None] = {}
+    frontier = [*terms, *found]
+    while frontier and len(seen) <= MAX_UNKNOWNS:
+        new = [part for part in unique(p for term in frontier for p in scalar_parts(term)) if part not in seen]
+        seen.update(dict.fromkeys(new))
+        frontier = []
+        for schema in {schema: None for part in new for schema in context.about(part) if _is_scalar(schema)}:
+            for fact in _instances(context, schema, seen, reach > 0):
+                if (claim := canonical(fact.claim)) not in found:
+                    found[claim] = fact
+                    frontier.append(claim)
+        reach -= 1
+    return list(found.values())
+
+
+def _is_scalar(schema: Schema) -> bool:
+    claim = schema.conclusion
+    if claim.op == "=" and claim.parts[0].sort is VECTOR:
+        return not schema.variables and schema.fact.rule == "assume"
+    return claim.op in RELATIONS or claim.op in CONNECTIVES
+
+
+def _instances(context: Context, schema: Schema, seen: dict[Term, None], widen: bool) -> Iterator[Fact]:
+    for misses, binding in schema.bindings(Targets(seen)) if schema.variables else [(0, {})]:
+        if misses and (not widen or misses == len(schema.triggers)):
+            break
+        claim = canonical(schema.put(schema.conclusion, binding))
+        if not is_closed(claim) or seen.keys().isdisjoint(scalar_parts(claim)):
+            continue
+        if schema.subject is not None and schema.variables and canonical(schema.put(schema.subject, binding)) not in seen:
+            continue
+        if fact := context.instance(schema, binding):
+            yield fact
+
+
+def _follows(context: Context, goal: Term, premises: Iterable[Fact]) -> bool:
+    problem = Problem([*(canonical(premise.claim) for premise in premises), ~goal])
+    context.trail.spend(1 + len(problem.names) ** 2 // 16)
+    return len(problem.names) <= MAX_UNKNOWNS and problem.is_impossible()
+
+
+def _needed(context: Context, goal: Term, premises: list[Fact]) -> list[Fact]:
+    """Drop each premise that would add a needless hypothesis to the result, the latest first."""
+    local = frozenset().union(*(fact.hypotheses for fact in context.local if fact.rule == "assume"))
+    for candidate in reversed(premises):
+        if not candidate.hypotheses <= local:
+            others = [premise for premise in premises if premise is not candidate]
+            if _follows(context, goal, others):
+                premises = others
+    return premises

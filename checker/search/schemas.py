@@ -1,0 +1,176 @@
+"""Quantified facts, and the choice of values at which to use them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice, product
+
+from checker import kernel
+from checker.kernel import Fact, canonical, normal
+from checker.terms import INTEGER, RANGED, SAMPLE, VECTOR, Lambda, Symbol, Term, substitute
+
+from .shapes import ARITHMETIC, is_bound, is_closed, slope, subterms, unique
+
+Binding = dict[Term, Term]
+MAX_COMBINATIONS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """One conclusion of a fact, with the variables and conditions on the way to it."""
+
+    fact: Fact
+    path: tuple[int, ...]  # which part of each conjunction leads to it
+    variables: tuple[Term, ...]
+    conditions: tuple[Term, ...]
+    conclusion: Term
+
+    @cached_property
+    def symbols(self) -> frozenset[Symbol]:
+        return frozenset(variable.head for variable in self.variables)
+
+    @cached_property
+    def triggers(self) -> tuple[Term, ...]:
+        return self.triggers_in(canonical(self.conclusion))
+
+    @cached_property
+    def subject(self) -> Term | None:
+        """The atom that this defines, if it is an equation with an atom on the left."""
+        if self.conclusion.op != "=":
+            return None
+        left = canonical(self.conclusion.parts[0])
+        is_atom = normal(left).terms == {((left, 1),): 1}
+        circular = left in subterms(canonical(self.conclusion.parts[1]))
+        return left if is_atom and not circular and self.symbols <= left.free and left not in self.variables else None
+
+    def triggers_in(self, term: Term) -> tuple[Term, ...]:
+        return tuple(t for t in subterms(term) if is_trigger(t) and not t.free.isdisjoint(self.symbols))
+
+    def put(self, term: Term, binding: Binding) -> Term:
+        return substitute(term, {v.head: Lambda((), value) for v, value in binding.items() if v is not value})
+
+    def instance(self, binding: Binding, meet: Callable[[Term], Fact]) -> Fact:
+        """The conclusion at these values. `meet` proves each condition."""
+        fact, path, variables = self.fact, iter(self.path), iter(self.variables)
+        while True:
+            match fact.claim.op:
+                case "always":
+                    fact = kernel.on_this_path(fact)
+                case "forall":
+                    fact = kernel.instantiate(fact, binding[next(variables)])
+                case "implies":
+                    fact = kernel.detach(fact, meet(fact.claim.parts[0]))
+                case "and":
+                    fact = kernel.conjuncts(fact)[next(path)]
+                case _:
+                    return fact
+
+    def bindings(self, targets: Targets, triggers: Sequence[Term] | None = None) -> list[tuple[int, Binding]]:
+        """Values for the variables, each with the number of triggers that it leaves without a match."""
+        if not self.variables:
+            return [(0, {})]
+        triggers = self.triggers if triggers is None else triggers
+        matches = [
+            [found for target in targets.like(trigger) if (found := self._match(trigger, target, {})) is not None]
+            for trigger in triggers
+        ]
+        choices = []
+        for variable in self.variables:
+            values = unique(found[variable] for options in matches for found in options if variable in found)
+            own = [variable] if variable in targets.plain else []
+            choices.append(unique([*own, *(values or targets.of_sort(variable))]))
+        scored = []
+        for values in islice(product(*choices), MAX_COMBINATIONS):
+            binding = dict(zip(self.variables, values, strict=True))
+            misses = sum(not any(found.items() <= binding.items() for found in options) for options in matches)
+            scored.append((misses, binding))
+        return sorted(scored, key=lambda pair: pair[0])
+
+    def solving(self, pattern: Term, term: Term) -> Iterator[Binding]:
+        """The values at which `pattern`, a part of the conclusion, has the normal form `term`."""
+        if pattern.op == term.op or pattern in self.variables:
+            for misses, binding in self.bindings(Targets([term]), self.triggers_in(pattern)):
+                if not misses and canonical(self.put(pattern, binding)) is term:
+                    yield binding
+
+    def _match(self, pattern: Term, target: Term, binding: Binding) -> Binding | None:
+        if pattern.free.isdisjoint(self.symbols):
+            return binding if pattern is target or not is_closed(pattern) else None
+        if pattern.is_variable:
+            usable = is_closed(target) or (target.is_variable and target.sort is SAMPLE)
+            fits = usable and pattern.sort.accepts(target.sort) and binding.get(pattern, target) is target
+            return {**binding, pattern: target} if fits else None
+        if pattern.op in ARITHMETIC:
+            open_variables = [v for v in self.variables if v.head in pattern.free]
+            if pattern.sort is INTEGER and len(open_variables) == 1 and is_closed(pattern):
+                if line := slope(pattern, open_variables[0]):
+                    return self._match(open_variables[0], (normal(target) - line[1]).scaled(line[0]).term(), binding)
+            return binding  # too irregular to read a value from
+        if (pattern.op, pattern.head, len(pattern.parts)) != (target.op, target.head, len(target.parts)):
+            return None
+        skipped = 2 if pattern.op in RANGED else 0  # of a sum, only the limits are compared
+        for part, other in zip(pattern.parts[skipped:], target.parts[skipped:], strict=True):
+            if (found := self._match(part, other, binding)) is None:
+                return None
+            binding = found
+        return binding
+
+
+def is_trigger(term: Term) -> bool:
+    return (term.op == "apply" and bool(term.parts)) or term.op in RANGED or term.op in ("sqrt", "log")
+
+
+class Targets:
+    """The subterms of a problem, which quantified facts are matched against."""
+
+    def __init__(self, terms: Iterable[Term] = ()) -> None:
+        self._by_kind: dict[object, dict[Term, None]] = {}
+        self.plain: dict[Term, None] = {}  # variables, and other atoms that a variable might stand for
+        for term in terms:
+            self.add(term)
+
+    def add(self, term: Term) -> None:
+        for part in subterms(term):
+            if is_trigger(part):
+                self._by_kind.setdefault(part.head or part.op, {})[part] = None
+            if part.op == "apply" and is_closed(part) and (not part.is_variable or part.head in term.free):
+                self.plain[part] = None
+
+    def like(self, trigger: Term) -> Iterable[Term]:
+        return self._by_kind.get(trigger.head or trigger.op, ())
+
+    def of_sort(self, variable: Term) -> list[Term]:
+        return [term for term in self.plain if term.sort is variable.sort]
+
+    @property
+    def vectors(self) -> list[Term]:
+        return [term for term in self.plain if term.sort is VECTOR]
+
+
+@lru_cache(maxsize=1 << 12)
+def schemas(fact: Fact) -> tuple[Schema, ...]:
+    def visit(claim: Term, path: tuple[int, ...], variables: tuple[Term, ...], conditions: tuple[Term, ...]) -> Iterator[Schema]:
+        match claim.op, *claim.parts:
+            case "always", body:
+                yield from visit(body, path, variables, conditions)
+            case "forall", variable, body:
+                yield from visit(body, path, (*variables, variable), conditions)
+            case "implies", condition, body:
+                yield from visit(body, path, variables, (*conditions, *clauses(condition)))
+            case "and", *parts:
+                for position, part in enumerate(parts):
+                    yield from visit(part, (*path, position), variables, conditions)
+            case _:
+                yield Schema(fact, path, variables, conditions, claim)
+
+    return tuple(visit(fact.claim, (), (), ()))
+
+
+def clauses(claim: Term) -> list[Term]:
+    return [clause for part in claim.parts for clause in clauses(part)] if claim.op == "and" else [claim]
+
+
+def bound_samples(claim: Term) -> list[Term]:
+    return [] if is_closed(claim) else [v for v in subterms(claim) if v.is_variable and is_bound(v.head) and v.head in claim.free]
