@@ -5,8 +5,8 @@ from .analysis import LAWS, branches, law, squeeze, unbounded, unit_vector, vani
 from .definedness import conditions
 from .fact import Fact, Refused, TooLarge
 from .logic import (
-    assume, conjoin, conjuncts, detach, discharge, either, equate, generalise, induction, instantiate, mirror,
-    specialise,
+    assume, conjoin, conjuncts, detach, discharge, either, equate, generalise, induction, instantiate,
+    specialise, transitive,
 )  # fmt: skip
 from .normal import canonical, difference, normal
 from .polynomial import Monomial, Poly
@@ -17,6 +17,6 @@ __all__ = [
     "LAWS", "Fact", "Monomial", "Oracle", "Poly", "Refused", "TooLarge", "always", "arithmetic", "assume",
     "average", "branches", "canonical", "combine", "conditions", "conjoin", "conjuncts", "detach", "difference",
     "discharge", "either", "equate", "evaluate", "exchange", "expectation", "extreme", "generalise", "induction",
-    "instantiate", "known", "law", "mirror", "normal", "on_this_path", "reindex", "restate", "specialise", "split",
-    "square", "squeeze", "still_known", "telescope", "termwise", "tower", "unbounded", "unit_vector", "vanishing",
+    "instantiate", "known", "law", "normal", "on_this_path", "reindex", "restate", "specialise", "split",
+    "square", "squeeze", "still_known", "telescope", "termwise", "tower", "transitive", "unbounded", "unit_vector", "vanishing",
 ]  # fmt: skip

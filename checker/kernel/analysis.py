@@ -62,7 +62,9 @@ def branches(choice: Term) -> Fact:
     """⊢ a choice equals its first value if its condition holds, and its second if not."""
     require(choice.op == "if", "this is not a choice")
     condition, first, second = choice.parts
-    return conclude("branches", And(Implies(condition, Eq(choice, first)), Implies(~condition, Eq(choice, second))))
+    return conclude(
+        "branches", And(Implies(condition, Eq(choice, first)), Implies(~condition, Eq(choice, second)))
+    )
 
 
 def unit_vector(vector: Symbol, fact: Fact) -> Fact:

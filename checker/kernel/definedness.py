@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from checker.terms import BINDERS, INTEGER, LIMITS, MODAL, RANGED, And, ForAll, Implies, Ne, Or, Term, between, make
+from checker.terms import (
+    BINDERS,
+    INTEGER,
+    LIMITS,
+    MODAL,
+    RANGED,
+    And,
+    ForAll,
+    Implies,
+    Ne,
+    Or,
+    Term,
+    between,
+    make,
+)
 
 from .normal import normal, remembered
 

@@ -38,7 +38,9 @@ def discharge(assumption: Term, fact: Fact) -> Fact:
 def detach(implication: Fact, premise: Fact) -> Fact:
     """P → Q, P ⊢ Q."""
     claim = implication.claim
-    require(claim.op == "implies" and claim.parts[0] is premise.claim, "this is not the implication's premise")
+    require(
+        claim.op == "implies" and claim.parts[0] is premise.claim, "this is not the implication's premise"
+    )
     return conclude("detach", claim.parts[1], implication, premise)
 
 
@@ -64,7 +66,9 @@ def either(case: Fact, otherwise: Fact) -> Fact:
 def generalise(variable: Term, fact: Fact, claim: Term | None = None) -> Fact:
     """P(v) ⊢ for all v, P(v); if no hypothesis mentions v. A given `claim` may have another name for v."""
     claim = ForAll(variable, fact.claim) if claim is None else claim
-    require(claim.op == "forall" and variable.is_variable, "this is not a claim for every value of a variable")
+    require(
+        claim.op == "forall" and variable.is_variable, "this is not a claim for every value of a variable"
+    )
     alike = claim.parts[0].sort is variable.sort and claim.parts[0].random == variable.random
     require(alike and claim.at(variable) is fact.claim, "the claim is not the fact for every value")
     mentioned = any(variable.head in other.free for other in (claim, *fact.hypotheses))
@@ -90,7 +94,9 @@ def specialise(fact: Fact, values: Mapping[Symbol, Lambda]) -> Fact:
 
 def _require_fit(symbol: Symbol, value: Lambda, places: Sequence[Term]) -> None:
     parameters, body = value
-    plain = all(p().is_variable and not p.random for p in parameters) and len(set(parameters)) == len(parameters)
+    plain = all(p().is_variable and not p.random for p in parameters) and len(set(parameters)) == len(
+        parameters
+    )
     sorts = tuple(p.sort for p in parameters) == symbol.takes and symbol.sort.accepts(body.sort)
     require(plain and sorts and not symbol.meaning, f"the value for {symbol.name} has the wrong sort")
     if symbol.is_samples:
@@ -103,7 +109,9 @@ def _require_fit(symbol: Symbol, value: Lambda, places: Sequence[Term]) -> None:
         first = value(make("number", head=symbol.start))
         require(not first.random, f"the first term of {symbol.name} was taken as not random")
     # Under E, a parameter would be averaged where the symbol's argument was not.
-    require(body.modal.isdisjoint(p for p in parameters if p.sort is not INTEGER), "a parameter stands under E")
+    require(
+        body.modal.isdisjoint(p for p in parameters if p.sort is not INTEGER), "a parameter stands under E"
+    )
 
 
 def equate(term: Term, equations: Sequence[Fact]) -> Fact:
@@ -132,10 +140,11 @@ def equate(term: Term, equations: Sequence[Fact]) -> Fact:
     return conclude("equate", claim, *equations)
 
 
-def mirror(equation: Fact) -> Fact:
-    """a = b ⊢ b = a."""
-    require(equation.claim.op == "=", "this is not an equation")
-    return conclude("mirror", Eq(*reversed(equation.claim.parts)), equation)
+def transitive(first: Fact, second: Fact) -> Fact:
+    """a = b, b = c ⊢ a = c."""
+    equations = first.claim.op == second.claim.op == "="
+    require(equations and first.claim.parts[1] is second.claim.parts[0], "these equations do not meet")
+    return conclude("transitive", Eq(first.claim.parts[0], second.claim.parts[1]), first, second)
 
 
 def induction(index: Term, start: Term, claim: Term) -> Fact:

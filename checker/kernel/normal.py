@@ -13,7 +13,20 @@ from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import count
 
-from checker.terms import CLAIM, CONNECTIVES, FALSE, RELATIONS, TRUE, VECTOR, ZERO, Sort, Symbol, Term, make, put
+from checker.terms import (
+    CLAIM,
+    CONNECTIVES,
+    FALSE,
+    RELATIONS,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Sort,
+    Symbol,
+    Term,
+    make,
+    put,
+)
 
 from .fact import TooLarge
 from .polynomial import MAX_PRODUCT, UNIT, Monomial, Poly, atom, constant, product, total

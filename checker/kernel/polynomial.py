@@ -91,7 +91,9 @@ class Poly:
     def content(self) -> Fraction:
         """The positive number that divides this to leave coprime integer coefficients."""
         values = self.terms.values()
-        return Fraction(math.gcd(*(c.numerator for c in values)) or 1, math.lcm(*(c.denominator for c in values)))
+        return Fraction(
+            math.gcd(*(c.numerator for c in values)) or 1, math.lcm(*(c.denominator for c in values))
+        )
 
     def ordered(self) -> list[tuple[Monomial, Rational]]:
         return sorted(self.terms.items(), key=lambda item: [(b.order, n) for b, n in item[0]], reverse=True)
@@ -150,7 +152,9 @@ def _joined(op: str, parts: list[Term]) -> Term:
 
 
 def _monomial_term(monomial: Monomial, coefficient: Rational) -> Term:
-    top, bottom = ([number(n)] if n != 1 else [] for n in (abs(coefficient.numerator), coefficient.denominator))
+    top, bottom = (
+        [number(n)] if n != 1 else [] for n in (abs(coefficient.numerator), coefficient.denominator)
+    )
     for base, n in sorted(monomial, key=lambda power: (power[0].sort is VECTOR, bool(power[0].parts))):
         (top if n > 0 else bottom).append(base if abs(n) == 1 else make("pow", base, number(abs(n))))
     term = make("div", _joined("mul", top), _joined("mul", bottom)) if bottom else _joined("mul", top)

@@ -18,7 +18,15 @@ from .fact import require
 RESOURCE_LIMIT = 300_000
 BACKSTOP_MS = 4_000
 CHECK = f"(check-sat-using (try-for (then simplify propagate-values elim-term-ite tseitin-cnf-core nlsat) {BACKSTOP_MS}))"
-_OPERATORS = {"add": "+", "neg": "-", "mul": "*", "and": "and true", "or": "or false", "not": "not", "implies": "=>"}
+_OPERATORS = {
+    "add": "+",
+    "neg": "-",
+    "mul": "*",
+    "and": "and true",
+    "or": "or false",
+    "not": "not",
+    "implies": "=>",
+}
 
 
 @cache
@@ -82,7 +90,9 @@ class Problem:
         if op in RELATIONS:
             left, right = map(self.text, parts)
             if parts[0].sort is parts[1].sort is INTEGER:
-                self._state(f"(or (= {left} {right}) (<= (+ {left} 1.0) {right}) (<= (+ {right} 1.0) {left}))")
+                self._state(
+                    f"(or (= {left} {right}) (<= (+ {left} 1.0) {right}) (<= (+ {right} 1.0) {left}))"
+                )
             return f"({op.replace('!=', 'distinct')} {left} {right})"
         name = self.names[term] = self._declare("Bool" if term.sort is CLAIM else "Real")
         if meaning := self._meaning(term, name):

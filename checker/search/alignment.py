@@ -20,7 +20,12 @@ MAX_PEELED = 4
 
 
 def sums_in(claims: Iterable[Term]) -> tuple[Term, ...]:
-    return unique(part for claim in claims for part in subterms(canonical(claim)) if part.op == "sum" and is_closed(part))
+    return unique(
+        part
+        for claim in claims
+        for part in subterms(canonical(claim))
+        if part.op == "sum" and is_closed(part)
+    )
 
 
 def closed_forms(context: Context, sums: Sequence[Term]) -> list[Fact]:
@@ -31,7 +36,9 @@ def closed_forms(context: Context, sums: Sequence[Term]) -> list[Fact]:
         (((base, degree), *others),) = normal(body).terms
         if base is index and degree > 0 and not others:
             with suppress(Stuck):
-                telescoped = context.met(kernel.telescope(_antidifference(index, degree), index, lower, upper))
+                telescoped = context.met(
+                    kernel.telescope(_antidifference(index, degree), index, lower, upper)
+                )
                 equations.append(rewritten_from(context, summation, telescoped))
     return equations
 
@@ -101,7 +108,9 @@ def _symbolic(end: Term) -> Term:
 def _cut(context: Context, sums: Sequence[Term]) -> list[Fact]:
     lower = max((summation.parts[2] for summation in sums), key=_offset)
     upper = min((summation.parts[3] for summation in sums), key=_offset)
-    spread = max(max(_offset(lower) - _offset(s.parts[2]), _offset(s.parts[3]) - _offset(upper)) for s in sums)
+    spread = max(
+        max(_offset(lower) - _offset(s.parts[2]), _offset(s.parts[3]) - _offset(upper)) for s in sums
+    )
     if not 0 < spread <= MAX_PEELED:
         return []
     context.need(upper >= lower - 1)
@@ -116,5 +125,7 @@ def _nested(context: Context, sums: Sequence[Term]) -> list[Fact]:
             shared = [a is b for a, b in zip(whole.parts, part.parts, strict=True)]
             if shared[1] and shared[2] != shared[3]:
                 with suppress(Stuck):
-                    return [context.met(kernel.split(whole, part.parts[3] if shared[2] else part.parts[2] - 1))]
+                    return [
+                        context.met(kernel.split(whole, part.parts[3] if shared[2] else part.parts[2] - 1))
+                    ]
     return []

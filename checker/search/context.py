@@ -57,6 +57,7 @@ class Context:
         self.local: tuple[Fact, ...] = ()  # conditions of the claim, cases, and the induction hypothesis
         self.mentioned: frozenset[Symbol] = frozenset()
         self.inductions: frozenset[Symbol] = frozenset()  # sequences whose recursion is being followed
+        self.uses_tower = False
         self._ambient: dict[Symbol, tuple[Schema, ...]] = {}
         self._shared = _Shared()
         self._failed: set[Term] = set()
@@ -84,6 +85,18 @@ class Context:
         """With facts that belong to the claim being proved, so that the search may use them freely."""
         new = self.including(facts)
         new.local += facts
+        return new
+
+    def averaging(self) -> Context:
+        """Where the tower rule is used whether or not a mean is in sight."""
+        new = copy(self)
+        new.uses_tower = True
+        return new
+
+    def emptied(self) -> Context:
+        """With nothing in force. What was proved is remembered, for whenever its hypotheses are back."""
+        new = Context()
+        new._shared = self._shared
         return new
 
     def following(self, sequence: Symbol) -> Context:

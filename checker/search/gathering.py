@@ -66,7 +66,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     everything = [goal, *(schema.conclusion for schema in cited)]
     kinds = frozenset().union(*map(operators, everything))
     rules = [schema for schema in cited if schema.subject is not None and rewrite]
-    rewriter = Rewriter(context, rules, tower=rewrite and {"mean", "expect"} <= kinds)
+    rewriter = Rewriter(context, rules, tower=rewrite and (context.uses_tower or {"mean", "expect"} <= kinds))
     target = Rewritten(goal, goal).by(rewriter)
     targets = Targets([canonical(goal), canonical(target.claim)])
     premises: dict[Term, Premise] = {}
@@ -83,7 +83,9 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
 
     # Facts about this very index go first, since they show at which points the others are needed.
     plain = [schema for schema in cited if schema not in rules or schema.subject.op != "apply"]  # type: ignore[union-attr]
-    plain += [s for part in scalar_parts(canonical(goal)) if part.op.endswith("_over") for s in _extreme(part)]
+    plain += [
+        s for part in scalar_parts(canonical(goal)) if part.op.endswith("_over") for s in _extreme(part)
+    ]
     own = dict(targets.plain)
     chosen = [(s, {v: v for v in s.variables}) for s in plain if all(v in own for v in s.variables)]
     used: list[Fact] = []
@@ -113,7 +115,9 @@ def _choose(schema: Schema, targets: Targets, wide: bool) -> list[dict[Term, Ter
 
 
 def _record_lack(context: Context, schema: Schema, binding: dict[Term, Term]) -> None:
-    if all(value.op == "apply" and all(part.op == "apply" for part in value.parts) for value in binding.values()):
+    if all(
+        value.op == "apply" and all(part.op == "apply" for part in value.parts) for value in binding.values()
+    ):
         conditions = (schema.put(condition, binding) for condition in schema.conditions)
         context.trail.missing += [(context, c) for c in conditions if context.routine(c) is None][:1]
 

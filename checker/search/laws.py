@@ -28,7 +28,9 @@ def _instances(parts: Sequence[Term]) -> Iterator[Fact]:
     logs, exps, powers = ([part.parts for part in parts if part.op == op] for op in ("log", "exp", "pow"))
     logged, exponents = [a for (a,) in logs], [a for (a,) in exps]
     for base, exponent in powers:
-        yield from (law(name, base, exponent) for name in ("sign of a power", "power of zero", "zeroth power"))
+        yield from (
+            law(name, base, exponent) for name in ("sign of a power", "power of zero", "zeroth power")
+        )
         yield from (law("power is monotone", *pair, exponent) for pair in ((base, ONE), (ONE, base)))
         if exps or logs:
             yield law("power by exp", base, exponent)
@@ -40,7 +42,9 @@ def _instances(parts: Sequence[Term]) -> Iterator[Fact]:
             yield law("product of powers", base, other_exponent, gap.term())
             if gap.value is None:
                 yield law("sign of a power", base, gap.term())
-                yield from (law("power is monotone", *pair, gap.term()) for pair in ((base, ONE), (ONE, base)))
+                yield from (
+                    law("power is monotone", *pair, gap.term()) for pair in ((base, ONE), (ONE, base))
+                )
         elif exponent is other_exponent:
             yield law("power is monotone", base, other_base, exponent)
     for argument in logged[:MAX_ARGUMENTS]:
@@ -110,5 +114,7 @@ def _squared_vector(radicand: Term) -> Term | None:
         return None
     pairs = {row[0][0].parts: coefficient.term() for row, coefficient in rows.items()}
     pivot = next((u for u, v in pairs if u is v), None)
-    row = [(c * 2 if u is v else c) * (v if u is pivot else u) for (u, v), c in pairs.items() if pivot in (u, v)]
+    row = [
+        (c * 2 if u is v else c) * (v if u is pivot else u) for (u, v), c in pairs.items() if pivot in (u, v)
+    ]
     return sum(row, ZERO) if row else None

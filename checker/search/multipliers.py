@@ -37,7 +37,9 @@ class System:
     def __init__(self, goal: Poly, columns: Sequence[Column]) -> None:
         polys = [goal, *(column.poly for column in columns)]
         self.unknowns = _unknowns(polys)
-        self.parameters = [base for base in unique(b for poly in polys for b in poly.atoms) if base not in self.unknowns]
+        self.parameters = [
+            base for base in unique(b for poly in polys for b in poly.atoms) if base not in self.unknowns
+        ]
         self.goal = self.rows(goal)
         self.columns = {column: rows for column in columns if any(rows := self.rows(column.poly))}
 
@@ -66,7 +68,10 @@ class System:
         used, remainder = cheapest(numeric(self.goal), vectors, [1e-5 * c.cost for c in columns], slack)
         if any(rows[r] and price(rows[r]) >= FORBIDDEN for r in remainder):
             return None
-        tight = sorted((row for r, row in enumerate(rows) if r not in remainder), key=lambda row: -price(row) if row else 0)
+        tight = sorted(
+            (row for r, row in enumerate(rows) if r not in remainder),
+            key=lambda row: -price(row) if row else 0,
+        )
         return Suggestion(tuple(columns[c] for c in sorted(used)), tuple(tight))
 
     def _usable(self, columns: list[Column], price: Callable[[Monomial], float]) -> list[Column]:
@@ -85,7 +90,11 @@ class System:
     def solve(self, suggestion: Suggestion, point: Point) -> tuple[list[tuple[Poly, Column]], Rows]:
         """Exact multipliers for the suggested columns, and the rows that they leave."""
         zero, columns = constant(0), suggestion.columns
-        equations = [[*(self.columns[c].get(row, zero) for c in columns), self.goal.get(row, zero)] for row in suggestion.tight if row]
+        equations = [
+            [*(self.columns[c].get(row, zero) for c in columns), self.goal.get(row, zero)]
+            for row in suggestion.tight
+            if row
+        ]
         spare = [[*(self.columns[c].get((), zero) for c in columns), self.goal.get((), zero)]]
         solved: dict[int, list[Poly]] = {}
         while len(solved) < len(columns):
@@ -103,14 +112,20 @@ class System:
             pivot = [reduced(entry * inverse) for entry in chosen]
             for other in (*equations, *spare, *solved.values()):
                 if (factor := other[j]).terms:
-                    other[:] = [reduced(a - factor * b) if b.terms else a for a, b in zip(other, pivot, strict=True)]
+                    other[:] = [
+                        reduced(a - factor * b) if b.terms else a for a, b in zip(other, pivot, strict=True)
+                    ]
             solved[j] = pivot
-        parts = [(solved[j][-1], column) for j, column in enumerate(columns) if j in solved and solved[j][-1].terms]
+        parts = [
+            (solved[j][-1], column) for j, column in enumerate(columns) if j in solved and solved[j][-1].terms
+        ]
         left: dict[Monomial, list[Poly]] = {row: [poly] for row, poly in self.goal.items()}
         for multiplier, column in parts:
             for row, poly in self.columns[column].items():
                 left.setdefault(row, []).append(-(multiplier * poly))
-        return parts, {row: reduced(poly) for row, polys in left.items() if not (poly := total(polys)).is_zero}
+        return parts, {
+            row: reduced(poly) for row, polys in left.items() if not (poly := total(polys)).is_zero
+        }
 
 
 @dataclass(frozen=True)
@@ -129,7 +144,11 @@ def _unknowns(polys: Sequence[Poly]) -> set[Term]:
         if is_geometric(base) and base.op != "add" and not dividing.issuperset(p for p in scalar_parts(base) if p.op not in FUNCTIONS)
     }  # fmt: skip
     for kinds in ("sum", "min_over", "max_over", "expect", "mean"), ("apply",):
-        light = {b for b in atoms if b.op in kinds and b.parts and b not in unknowns and b not in dividing and not is_geometric(b)}
+        light = {
+            b
+            for b in atoms
+            if b.op in kinds and b.parts and b not in unknowns and b not in dividing and not is_geometric(b)
+        }
         factors = set()
         for monomial in monomials:
             heavy = [(base, n) for base, n in monomial if base in unknowns or base in light]

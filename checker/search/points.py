@@ -51,7 +51,9 @@ def admissible(context: Context, parameters: Sequence[Term], seed: int) -> Point
     for parameter in parameters:
         problem.text(parameter)
     script = problem.script
-    wanted = [part for part in unique(p for term in parameters for p in scalar_parts(term)) if part in problem.names]
+    wanted = [
+        part for part in unique(p for term in parameters for p in scalar_parts(term)) if part in problem.names
+    ]
     for part in sorted(wanted, key=lambda part: (len(scalar_parts(part)), part.rank * (-1) ** seed)):
         for size in _INTEGER_SIZES if part.sort is INTEGER else _SCALAR_SIZES[seed % 2 :]:
             context.trail.spend(1)
@@ -64,5 +66,8 @@ def admissible(context: Context, parameters: Sequence[Term], seed: int) -> Point
     if not names or run(script + CHECK) != "sat\n":
         return None
     printed = run(f"{script}{CHECK}{_IN_DECIMALS}(get-value ({' '.join(names)}))")
-    values = {name: float(sign + digits) for name, sign, digits in re.findall(r"\((x\d+) (?:\((-) )?([\d.]+)", printed)}
+    values = {
+        name: float(sign + digits)
+        for name, sign, digits in re.findall(r"\((x\d+) (?:\((-) )?([\d.]+)", printed)
+    }
     return Point({part: values[name] for part, name in zip(wanted, names, strict=True) if name in values})

@@ -33,7 +33,9 @@ def induct(context: Context, claim: Term, index: Term, start: Term, end: Term, p
         """`goal` is `n <= end implies, for each m up to n, the claim`."""
         reached, covered = goal.parts[0], goal.parts[1].parts[1].parts[0]
         inner = outer.assuming(reached)
-        return kernel.discharge(reached, kernel.generalise(m, kernel.discharge(covered, prove_each(inner, covered))))
+        return kernel.discharge(
+            reached, kernel.generalise(m, kernel.discharge(covered, prove_each(inner, covered)))
+        )
 
     base = for_each(context, first, lambda outer, covered: newest(outer.assuming(covered), start, outer))
     from_start, (so_far, further) = n >= start, rest.parts[0].parts[1].parts[1].parts
@@ -75,7 +77,9 @@ def prove_known(context: Context, claim: Term) -> Fact:
     for lag in [gap] if gap is not None and gap <= 0 else [0, 1]:
         with suppress(Stuck):
             context.need(index + lag <= before)
-            fact = induct(context.following(leaf.head), Known(leaf.head(n), n + lag), n, start, index, Context.need)
+            fact = induct(
+                context.following(leaf.head), Known(leaf.head(n), n + lag), n, start, index, Context.need
+            )
             return kernel.restate(context.met(kernel.still_known(fact, before)), claim, context.need)
     raise Stuck(claim)
 
@@ -100,7 +104,9 @@ def _definitions(context: Context, leaf: Term) -> list[Schema]:
 def _first_index(context: Context, leaf: Term) -> Term | None:
     if leaf.head.takes != (INTEGER,):
         return None
-    indices = [schema.subject.parts[0] for schema in _definitions(context, leaf) if schema.subject is not None]
+    indices = [
+        schema.subject.parts[0] for schema in _definitions(context, leaf) if schema.subject is not None
+    ]
     given = [index.head for index in indices if index.op == "number"] + [leaf.head.start]
     return next((number(index) for index in sorted(i for i in given if i is not None)), None)
 

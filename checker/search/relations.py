@@ -9,10 +9,24 @@ from dataclasses import dataclass, field
 from checker import kernel
 from checker.kernel import Fact, Monomial, Poly, Refused, canonical, difference
 from checker.kernel.polynomial import total
-from checker.terms import FALSE, INTEGER, LIMITS, ONE, ORDERS, SCALAR, TRUE, VECTOR, Eq, Implies, Symbol, Term, relation
+from checker.terms import (
+    FALSE,
+    INTEGER,
+    LIMITS,
+    ONE,
+    ORDERS,
+    SCALAR,
+    TRUE,
+    VECTOR,
+    Eq,
+    Implies,
+    Symbol,
+    Term,
+    relation,
+)
 
 from . import alignment, remainders
-from .context import Context, Stuck
+from .context import Context, Prover, Stuck
 from .gathering import Problem, gather
 from .multipliers import FORBIDDEN, Column, Rows, System
 from .points import Point, admissible
@@ -26,11 +40,16 @@ MAX_DIRECT = 16  # unknowns in a problem that Z3 is given whole
 
 def prove(context: Context, goal: Term, facts: Sequence[Fact] = ()) -> Fact:
     """A proof of `goal` from `facts` and what is routine in the context. Raises Stuck."""
+    return context.including(facts, is_routine).introduce(goal, prover(goal, facts))
+
+
+def prover(goal: Term, facts: Sequence[Fact]) -> Prover:
+    """Proves the parts of `goal` from `facts`, in whichever context it is given."""
     claims = [goal, *(fact.claim for fact in facts)]
     indices = unique(part.parts[0] for claim in claims for part in subterms(claim) if part.op == "sum")
     cited = tuple(schema for fact in facts for schema in schemas(fact))
     search = Search(cited, [index for index in indices if index.head.name[0] != "#"])
-    return context.including(facts, is_routine).introduce(goal, search.prove)
+    return lambda context, claim: context.introduce(claim, search.prove)
 
 
 def is_routine(schema: Schema) -> bool:
@@ -38,12 +57,21 @@ def is_routine(schema: Schema) -> bool:
     claim = schema.conclusion
     if claim.op not in ORDERS and claim.op != "=":
         return True
-    return not is_geometric(claim) or is_sign(schema) or schema.subject is not None and schema.subject.op == "apply"
+    return (
+        not is_geometric(claim)
+        or is_sign(schema)
+        or schema.subject is not None
+        and schema.subject.op == "apply"
+    )
 
 
 def is_sign(schema: Schema) -> bool:
     claim = schema.conclusion
-    return claim.op in ("apply", "known", "!=") or claim.op in ORDERS and any(not side.free for side in claim.parts)
+    return (
+        claim.op in ("apply", "known", "!=")
+        or claim.op in ORDERS
+        and any(not side.free for side in claim.parts)
+    )
 
 
 @dataclass(frozen=True)
@@ -69,7 +97,11 @@ class Search:
         if self.depth >= MAX_DEPTH:
             return context.need(goal)
         # A line about whole sums has had its turn, and says nothing of their terms.
-        cited = tuple(s for s in self.cited if s.variables or s.subject is not None or "sum" not in operators(s.conclusion))
+        cited = tuple(
+            s
+            for s in self.cited
+            if s.variables or s.subject is not None or "sum" not in operators(s.conclusion)
+        )
         return Search(cited, self.indices, self.depth + 1, self.failed).prove(context, goal)
 
     def _attempts(self, context: Context, goal: Term) -> Iterator[Callable[[], Fact]]:
@@ -80,7 +112,9 @@ class Search:
             if goal.op in LIMITS:
                 return
         elif goal.parts[0].sort is VECTOR:
-            yield lambda: kernel.restate(Search(self.cited, self.indices).prove(context, canonical(goal)), goal, context.need)
+            yield lambda: kernel.restate(
+                Search(self.cited, self.indices).prove(context, canonical(goal)), goal, context.need
+            )
             return
         seen = set()
         for wide, rewrite in (False, True), (True, True), (True, False):
@@ -107,13 +141,19 @@ class Search:
         """Other goals that give this one: two inequalities, both sides squared, or one for each case."""
         again = Search(self.cited, self.indices, self.depth, self.failed).prove
         if goal.op == "=":
-            yield lambda: kernel.arithmetic(goal, [again(context, relation(op, *goal.parts)) for op in ("<=", ">=")], context.need)
+            yield lambda: kernel.arithmetic(
+                goal, [again(context, relation(op, *goal.parts)) for op in ("<=", ">=")], context.need
+            )
         elif goal.op in ORDERS:
             small, large = goal.parts if "<" in goal.op else reversed(goal.parts)
-            roots = [p for side in goal.parts for p in scalar_parts(canonical(side)) if p.op in ("sqrt", "abs")]
+            roots = [
+                p for side in goal.parts for p in scalar_parts(canonical(side)) if p.op in ("sqrt", "abs")
+            ]
             if roots and goal.parts[0].op != "pow" and context.routine(large >= 0):
                 op = "<=" if "=" in goal.op else "<"
-                yield lambda: _root_of(context, goal, again(context, relation(op, small**2, large**2)), small, large)
+                yield lambda: _root_of(
+                    context, goal, again(context, relation(op, small**2, large**2)), small, large
+                )
         for part in scalar_parts(canonical(goal)):
             if part.op in ("if", "min", "max") and len(context.local) < 12:
                 condition = part.parts[0] if part.op == "if" else part.parts[0] <= part.parts[1]
@@ -133,7 +173,9 @@ def _root_of(context: Context, goal: Term, squares: Fact, small: Term, large: Te
     claim = Implies(b >= 0, Implies(squares.claim.with_parts(a**2, b**2), squares.claim.with_parts(a, b)))
     rule = kernel.generalise(a, kernel.generalise(b, kernel.arithmetic(claim, [], context.need)))
     rule = kernel.instantiate(kernel.instantiate(rule, small), large)
-    return kernel.restate(kernel.detach(kernel.detach(rule, context.need(large >= 0)), squares), goal, context.need)
+    return kernel.restate(
+        kernel.detach(kernel.detach(rule, context.need(large >= 0)), squares), goal, context.need
+    )
 
 
 def _is_range(schema: Schema) -> bool:
@@ -151,11 +193,18 @@ def _forms(problem: Problem) -> Iterator[Problem]:
         form = problem
         for _ in range(6):
             sums = alignment.sums_in(form.claims)
-            equations = (shift and alignment.shifted(sums)) or alignment.closed_forms(context, sums) or alignment.peeled(context, sums)
+            equations = (
+                (shift and alignment.shifted(sums))
+                or alignment.closed_forms(context, sums)
+                or alignment.peeled(context, sums)
+            )
             if not equations:
                 break
             by_sum = {equation.claim.parts[0]: equation for equation in equations}
-            form = form.by(lambda claim, by_sum=by_sum: [by_sum[part] for part in subterms(claim) if part in by_sum], once=True)
+            form = form.by(
+                lambda claim, by_sum=by_sum: [by_sum[part] for part in subterms(claim) if part in by_sum],
+                once=True,
+            )
         if form.claims not in seen:
             seen.add(form.claims)
             yield form
@@ -193,7 +242,13 @@ class Solver:
 
     def with_remainder(self) -> Fact:
         self.tried.add("deep")
-        plans = [(self._exact_price, True), (self._goal_first, False), (self._squares_only, False), (None, False), (lambda _: 1.0, False)]
+        plans = [
+            (self._exact_price, True),
+            (self._goal_first, False),
+            (self._squares_only, False),
+            (None, False),
+            (lambda _: 1.0, False),
+        ]
         for price, squares in plans:
             with suppress(Stuck, Refused):
                 return self._combine(self.points[0], price, squares, deep=True)
@@ -203,7 +258,9 @@ class Solver:
         problem = self.problem
         for premises in [p for p in problem.premises if not p.is_square], problem.premises:
             premises = [p for p in premises if canonical(p.form.claim) is not TRUE]
-            parts = frozenset().union(*(unknowns(canonical(f.claim)) for f in (problem.goal, *(p.form for p in premises))))
+            parts = frozenset().union(
+                *(unknowns(canonical(f.claim)) for f in (problem.goal, *(p.form for p in premises)))
+            )
             if len(parts) <= MAX_DIRECT and ("direct", len(premises)) not in self.tried:
                 self.tried.add(("direct", len(premises)))
                 with suppress(Stuck):
@@ -225,9 +282,13 @@ class Solver:
         return 30.0 if self.system and row in self.system.goal else 1.0
 
     def _squares_only(self, row: Monomial) -> float:
-        return 1.0 if all("dot" in operators(base) or not is_geometric(base) for base, _ in row) else FORBIDDEN
+        return (
+            1.0 if all("dot" in operators(base) or not is_geometric(base) for base, _ in row) else FORBIDDEN
+        )
 
-    def _combine(self, point: Point, price: Callable[[Monomial], float] | None, squares: bool, deep: bool) -> Fact:
+    def _combine(
+        self, point: Point, price: Callable[[Monomial], float] | None, squares: bool, deep: bool
+    ) -> Fact:
         system, context = self.system, self.context
         if system is None:
             return self._stuck()

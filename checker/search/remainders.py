@@ -75,7 +75,9 @@ def without_average(context: Context, op: str, poly: Poly, prove: Prover) -> Fac
             term *= normal(opened(base)) ** n if _average_in(base, kind) else product([(base, n)])
         terms.append(term)
     inside = prove(context, relation(op, total(terms).term(), 0))
-    return kernel.expectation(inside) if kind == "expect" else kernel.average(kernel.generalise(sample, inside))
+    return (
+        kernel.expectation(inside) if kind == "expect" else kernel.average(kernel.generalise(sample, inside))
+    )
 
 
 def has_average(poly: Poly) -> bool:
@@ -118,7 +120,11 @@ def _attempts(
             factor = product([*monomial, (summation, -1)], coefficient)
             ranges.setdefault(summation.parts[2:], []).append((summation, factor))
     free = [index for index in indices if context.unused(index, poly.term()) is index]
-    index = free[0] if free else context.unused(SPARE[indices[0].sort] if indices else SPARE[ONE.sort], poly.term())
+    index = (
+        free[0]
+        if free
+        else context.unused(SPARE[indices[0].sort] if indices else SPARE[ONE.sort], poly.term())
+    )
     weak = "=" if op == "=" else ">="
 
     def summed(limits: tuple[Term, ...], body: Poly, op: str, where: Context = context) -> Fact:
@@ -138,7 +144,9 @@ def _attempts(
             others = prove(context, relation(op, rest.term(), 0))
             return [(ONE, others), (ONE, summed(limits, body, weak))]
 
-        def spread(limits: tuple[Term, ...] = limits, body: Poly = body, rest: Poly = rest, length: Poly = length) -> Parts:
+        def spread(
+            limits: tuple[Term, ...] = limits, body: Poly = body, rest: Poly = rest, length: Poly = length
+        ) -> Parts:
             claim = relation(op, poly.term(), 0)
 
             def shared(where: Context, _: Term) -> Fact:
@@ -147,7 +155,9 @@ def _attempts(
 
             def empty(where: Context, _: Term) -> Fact:
                 nothing = _empty(where, limits, body, index)
-                return kernel.combine(claim, [(ONE, prove(where, relation(op, rest.term(), 0))), (ONE, nothing)], where.need)
+                return kernel.combine(
+                    claim, [(ONE, prove(where, relation(op, rest.term(), 0))), (ONE, nothing)], where.need
+                )
 
             if context.routine(limits[0] <= limits[1]):
                 return [(ONE, shared(context, claim))]
@@ -166,12 +176,17 @@ def _divisible(rest: Poly, length: Poly) -> bool:
 
 
 def _tidy(poly: Poly) -> Poly:
-    return total(reduced(c) * Poly({row: 1}) for row, c in poly.split(lambda b: b.op != "add" and bool(b.parts)).items())
+    return total(
+        reduced(c) * Poly({row: 1})
+        for row, c in poly.split(lambda b: b.op != "add" and bool(b.parts)).items()
+    )
 
 
 def _empty(context: Context, limits: tuple[Term, ...], body: Poly, index: Term) -> Fact:
     pointwise, covered = Eq(body.term(), 0), between(index, *limits)
     inner = context.assuming(covered)
-    absurd = kernel.arithmetic(pointwise, [inner.need(limits[0] > limits[1]), kernel.assume(covered)], inner.need)
+    absurd = kernel.arithmetic(
+        pointwise, [inner.need(limits[0] > limits[1]), kernel.assume(covered)], inner.need
+    )
     everywhere = kernel.generalise(index, kernel.discharge(covered, absurd))
     return kernel.detach(kernel.termwise(pointwise, index, *limits), everywhere)

@@ -120,7 +120,9 @@ class Rewriter:
             return []
         pointwise = kernel.equate(canonical(body), equations)
         if covered is None:
-            return [rewritten_from(self.context, binder, kernel.average(kernel.generalise(variable, pointwise)))]
+            return [
+                rewritten_from(self.context, binder, kernel.average(kernel.generalise(variable, pointwise)))
+            ]
         everywhere = kernel.generalise(variable, kernel.discharge(covered, pointwise))
         summed = kernel.detach(kernel.termwise(pointwise.claim, variable, *limits), everywhere)
         return [rewritten_from(self.context, binder, summed)]
@@ -128,13 +130,12 @@ class Rewriter:
 
 def rewritten_from(context: Context, term: Term, equation: Fact) -> Fact:
     """The equation with `term` itself on its left, in place of another way to write it."""
-    left, right = equation.claim.parts
-    if left is term:
-        return equation
-    same = kernel.equate(Eq(term, left), [equation])
-    if same.claim.parts[0].parts[1] is Eq(term, right):
-        return kernel.detach(kernel.conjuncts(same)[0], kernel.evaluate(Eq(term, left), context.need))
-    return kernel.restate(equation, Eq(term, right), context.need)
+    left = equation.claim.parts[0]
+    return (
+        equation
+        if left is term
+        else kernel.transitive(kernel.evaluate(Eq(term, left), context.need), equation)
+    )
 
 
 def average_last_sample(context: Context, expectation: Term) -> list[Fact]:

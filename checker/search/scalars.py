@@ -21,7 +21,7 @@ def prove_scalar(context: Context, claim: Term, given: Sequence[Fact] = ()) -> F
     """Prove a claim by arithmetic, from `given` and as few ambient facts as will do."""
     goal, tried = canonical(claim), -1
     for premises in _widening(context, goal, given):
-        if len(premises) > tried and _follows(context, goal, premises):
+        if len(premises) > tried and follows(context, goal, premises):
             return kernel.arithmetic(claim, _needed(context, goal, premises), context.need)
         tried = len(premises)
     raise Stuck(claim)
@@ -38,12 +38,18 @@ def _widening(context: Context, goal: Term, given: Sequence[Fact]) -> Iterator[l
     own = unknowns(goal)
     yield [fact for fact in premises if unknowns(canonical(fact.claim)) <= own]
     yield premises
-    if all(unknown.sort is INTEGER and unknown.is_variable for unknown in scalar_parts(goal)) and own and not given:
+    if (
+        all(unknown.sort is INTEGER and unknown.is_variable for unknown in scalar_parts(goal))
+        and own
+        and not given
+    ):
         return
     premises = _connected(context, terms, premises, reach=1)
     yield premises
     for instances in laws.of_functions, laws.of_averages:
-        parts = unique(p for term in (goal, *(canonical(f.claim) for f in premises)) for p in scalar_parts(term))
+        parts = unique(
+            p for term in (goal, *(canonical(f.claim) for f in premises)) for p in scalar_parts(term)
+        )
         extra = [fact for fact in instances(context, parts) if context.undefined(fact.claim) is None]
         if extra:
             premises = _connected(context, terms, [*premises, *extra], reach=0)
@@ -56,7 +62,9 @@ def _connected(context: Context, terms: Sequence[Term], start: Sequence[Fact], r
     seen: dict[Term, None] = {}
     frontier = [*terms, *found]
     while frontier and len(seen) <= MAX_UNKNOWNS:
-        new = [part for part in unique(p for term in frontier for p in scalar_parts(term)) if part not in seen]
+        new = [
+            part for part in unique(p for term in frontier for p in scalar_parts(term)) if part not in seen
+        ]
         seen.update(dict.fromkeys(new))
         frontier = []
         for schema in {schema: None for part in new for schema in context.about(part) if _is_scalar(schema)}:
@@ -82,13 +90,17 @@ def _instances(context: Context, schema: Schema, seen: dict[Term, None], widen: 
         claim = canonical(schema.put(schema.conclusion, binding))
         if not is_closed(claim) or seen.keys().isdisjoint(scalar_parts(claim)):
             continue
-        if schema.subject is not None and schema.variables and canonical(schema.put(schema.subject, binding)) not in seen:
+        if (
+            schema.subject is not None
+            and schema.variables
+            and canonical(schema.put(schema.subject, binding)) not in seen
+        ):
             continue
         if fact := context.instance(schema, binding):
             yield fact
 
 
-def _follows(context: Context, goal: Term, premises: Iterable[Fact]) -> bool:
+def follows(context: Context, goal: Term, premises: Iterable[Fact]) -> bool:
     problem = Problem([*(canonical(premise.claim) for premise in premises), ~goal])
     context.trail.spend(1 + len(problem.names) ** 2 // 16)
     return len(problem.names) <= MAX_UNKNOWNS and problem.is_impossible()
@@ -100,6 +112,6 @@ def _needed(context: Context, goal: Term, premises: list[Fact]) -> list[Fact]:
     for candidate in reversed(premises):
         if not candidate.hypotheses <= local:
             others = [premise for premise in premises if premise is not candidate]
-            if _follows(context, goal, others):
+            if follows(context, goal, others):
                 premises = others
     return premises

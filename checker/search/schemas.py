@@ -43,7 +43,11 @@ class Schema:
         left = canonical(self.conclusion.parts[0])
         is_atom = normal(left).terms == {((left, 1),): 1}
         circular = left in subterms(canonical(self.conclusion.parts[1]))
-        return left if is_atom and not circular and self.symbols <= left.free and left not in self.variables else None
+        return (
+            left
+            if is_atom and not circular and self.symbols <= left.free and left not in self.variables
+            else None
+        )
 
     def triggers_in(self, term: Term) -> tuple[Term, ...]:
         return tuple(t for t in subterms(term) if is_trigger(t) and not t.free.isdisjoint(self.symbols))
@@ -73,7 +77,11 @@ class Schema:
             return [(0, {})]
         triggers = self.triggers if triggers is None else triggers
         matches = [
-            [found for target in targets.like(trigger) if (found := self._match(trigger, target, {})) is not None]
+            [
+                found
+                for target in targets.like(trigger)
+                if (found := self._match(trigger, target, {})) is not None
+            ]
             for trigger in triggers
         ]
         choices = []
@@ -84,7 +92,9 @@ class Schema:
         scored = []
         for values in islice(product(*choices), MAX_COMBINATIONS):
             binding = dict(zip(self.variables, values, strict=True))
-            misses = sum(not any(found.items() <= binding.items() for found in options) for options in matches)
+            misses = sum(
+                not any(found.items() <= binding.items() for found in options) for options in matches
+            )
             scored.append((misses, binding))
         return sorted(scored, key=lambda pair: pair[0])
 
@@ -106,7 +116,9 @@ class Schema:
             open_variables = [v for v in self.variables if v.head in pattern.free]
             if pattern.sort is INTEGER and len(open_variables) == 1 and is_closed(pattern):
                 if line := slope(pattern, open_variables[0]):
-                    return self._match(open_variables[0], (normal(target) - line[1]).scaled(line[0]).term(), binding)
+                    return self._match(
+                        open_variables[0], (normal(target) - line[1]).scaled(line[0]).term(), binding
+                    )
             return binding  # too irregular to read a value from
         if (pattern.op, pattern.head, len(pattern.parts)) != (target.op, target.head, len(target.parts)):
             return None
@@ -151,7 +163,9 @@ class Targets:
 
 @lru_cache(maxsize=1 << 12)
 def schemas(fact: Fact) -> tuple[Schema, ...]:
-    def visit(claim: Term, path: tuple[int, ...], variables: tuple[Term, ...], conditions: tuple[Term, ...]) -> Iterator[Schema]:
+    def visit(
+        claim: Term, path: tuple[int, ...], variables: tuple[Term, ...], conditions: tuple[Term, ...]
+    ) -> Iterator[Schema]:
         match claim.op, *claim.parts:
             case "always", body:
                 yield from visit(body, path, variables, conditions)
@@ -173,4 +187,8 @@ def clauses(claim: Term) -> list[Term]:
 
 
 def bound_samples(claim: Term) -> list[Term]:
-    return [] if is_closed(claim) else [v for v in subterms(claim) if v.is_variable and is_bound(v.head) and v.head in claim.free]
+    return (
+        []
+        if is_closed(claim)
+        else [v for v in subterms(claim) if v.is_variable and is_bound(v.head) and v.head in claim.free]
+    )

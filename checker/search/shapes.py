@@ -10,7 +10,9 @@ from checker.kernel.polynomial import atom, product, total
 from checker.terms import BINDERS, CONNECTIVES, INTEGER, RELATIONS, SAMPLE, VECTOR, Symbol, Term, make, number
 
 ARITHMETIC = frozenset({"number", "add", "neg", "mul", "div"}) | RELATIONS | CONNECTIVES
-FUNCTIONS = frozenset({"sqrt", "abs", "min", "max", "floor", "ceiling", "if", "log", "exp", "pow", "cos", "sin"})
+FUNCTIONS = frozenset(
+    {"sqrt", "abs", "min", "max", "floor", "ceiling", "if", "log", "exp", "pow", "cos", "sin"}
+)
 # Variables for the search to open a binder with, when the author has named none.
 SPARE = {INTEGER: Symbol("n", INTEGER)(), SAMPLE: Symbol("xi", SAMPLE)()}
 

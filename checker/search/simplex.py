@@ -18,7 +18,9 @@ def cheapest(
     """
     count, value = len(columns), -1  # slack variables follow the columns, two for each row
     prices = [*costs, *(price for pair in slack for price in pair)]
-    rows: list[Vector] = [{count + 2 * r: 1.0, count + 2 * r + 1: -1.0, value: target.get(r, 0.0)} for r in range(len(slack))]
+    rows: list[Vector] = [
+        {count + 2 * r: 1.0, count + 2 * r + 1: -1.0, value: target.get(r, 0.0)} for r in range(len(slack))
+    ]
     for position, column in enumerate(columns):
         for r, entry in column.items():
             rows[r][position] = entry
@@ -35,7 +37,11 @@ def cheapest(
             break
         # Bland's rule, late on, ends any cycle.
         entering = min(improving, key=reduced.__getitem__) if iteration < 5 * len(rows) else min(improving)
-        limits = [(row.get(value, 0.0) / row[entering], basis[r], r) for r, row in enumerate(rows) if row.get(entering, 0.0) > 1e-7]
+        limits = [
+            (row.get(value, 0.0) / row[entering], basis[r], r)
+            for r, row in enumerate(rows)
+            if row.get(entering, 0.0) > 1e-7
+        ]
         if not limits:
             break
         leaving = min(limits)[2]
@@ -44,8 +50,12 @@ def cheapest(
         for row in (*rows, reduced):
             if row is not pivot and entering in row:
                 _subtract(row, row[entering], pivot)
-    solution = {key: row[value] for key, row in zip(basis, rows, strict=True) if row.get(value, 0.0) > TOLERANCE}
-    remainder = {(key - count) // 2: -x if (key - count) % 2 else x for key, x in solution.items() if key >= count}
+    solution = {
+        key: row[value] for key, row in zip(basis, rows, strict=True) if row.get(value, 0.0) > TOLERANCE
+    }
+    remainder = {
+        (key - count) // 2: -x if (key - count) % 2 else x for key, x in solution.items() if key >= count
+    }
     return {key: x for key, x in solution.items() if key < count}, remainder
 
 

@@ -1,0 +1,277 @@
+"""A derivation, as its author writes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from checker import kernel
+from checker.entries import Entry, Hypothesis, Link, Prose, Rate, Step
+from checker.search.schemas import schemas
+from checker.search.shapes import is_geometric, variables
+from checker.steps.hints import conclusions
+from checker.terms import INTEGER, And, Eq, InputError, Term, bindings, lift
+
+from . import definitions, review, verdicts
+from .chains import Chain
+from .checking import Attempt, as_hint
+from .citations import Citations, meet
+from .declarations import Declarations, listed
+from .ledger import author_frame, here, in_notebook, listeners, rates_ignored
+from .lines import Line, Rates, display
+
+Kind = Literal["assumption", "definition", "schedule"]
+
+
+class Derivation(Declarations):
+    """Hypotheses, and steps that are checked as they are written."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.title, self.place = str(title), here()
+        self._questions: dict[tuple[Line, object], Any] = {}
+        self._unsettled: list[Line] = []  # hypotheses not yet shown to be defined
+        self._reviewed = 0
+        for listener in listeners.get():
+            listener(self, None)
+        if (
+            not listeners.get()
+            and author_frame().f_globals.get("__name__") == "__main__"
+            and not in_notebook()
+        ):
+            from checker.cli import report_at_exit
+
+            report_at_exit(self)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self._ledger.entries
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is something to check, and all of it is proved."""
+        self.review()
+        found = [entry.verdict for entry in self.entries if isinstance(entry, Step | Rate)]
+        return bool(found) and all(verdict == "proved" for verdict in found)
+
+    def note(self, text: str) -> None:
+        """Words for the reader, in plain text."""
+        self._ledger.record(Prose(here(), str(text)))
+
+    def section(self, title: str) -> None:
+        self._ledger.record(Prose(here(), str(title), heading=True))
+
+    def assume(self, name: str, *claims: object, for_all: object = (), where: object = ()) -> Line:
+        """A hypothesis of the theorem. It holds on every sample path."""
+        return self._hypothesis(name, "assumption", claims, for_all, where)
+
+    def define(self, name: str, *equations: object, for_all: object = (), where: object = ()) -> Line:
+        """Explicit equations or recursions, such as an update rule."""
+        return self._hypothesis(name, "definition", equations, for_all, where)
+
+    @contextmanager
+    def suppose(self, name: str, *claims: object, for_all: object = (), where: object = ()) -> Iterator[Line]:
+        """A hypothesis that is in force only inside the `with` block."""
+        with self._scope():
+            yield self._hypothesis(name, "assumption", claims, for_all, where, scoped=True)
+
+    @contextmanager
+    def schedule(self, name: str, values: Mapping[Term, object], for_all: object = ()) -> Iterator[Line]:
+        """Values for step sizes or other parameters, inside the `with` block.
+
+        What was assumed of them is not in force there. It is proved again for each line that needs it.
+        """
+        equations = [Eq(pattern, value) for pattern, value in values.items()]
+        fixed = {equation.parts[0].head for equation in equations}
+        about = [line for line in self._ledger.in_force if not fixed.isdisjoint(line.fact.claim.free)]
+        suspended = [
+            line for line in about
+            if getattr(line.entry, "kind", None) in ("assumption", "sign") and not is_geometric(line.fact.claim)
+        ]  # fmt: skip
+        with self._scope(suspended):
+            line = self._hypothesis(name, "schedule", equations, for_all, (), scoped=True)
+            self._settle([line])
+            yield line
+
+    def step(
+        self,
+        name: str,
+        claim: object = None,
+        by: object = (),
+        *,
+        on: Line | None = None,
+        for_all: object = (),
+        where: object = (),
+    ) -> Line:
+        """Check a claim against the line before (or the line `on`) and what it cites `by`.
+
+        With no claim, the transformation computes one.
+        """
+        self._ledger.claim_name(name)
+        attempt = self._attempt(None if claim is None else self._closed(claim, for_all, where), by, on)
+        step = Step(here(), name, attempt.claim, "undecided", attempt.reason)
+        if attempt.fact is None:
+            return self._continue_from(verdicts.reject(self._ledger, step, attempt))
+        return self._continue_from(verdicts.accept(self._ledger, step, attempt.fact, [attempt]))
+
+    def chain(
+        self,
+        name: str,
+        first: object,
+        *links: Sequence[Any],
+        on: Line | None = None,
+        for_all: object = (),
+        where: object = (),
+    ) -> Line:
+        """Check `first = b <= c ...`, given as links `("=", b, by)`, `("<=", c, by)`. The line relates its ends."""
+        self._ledger.claim_name(name)
+        chain = Chain(lift(first), links, lambda claim: self._closed(claim, for_all, where))
+        attempts = [self._attempt(claim, by, on) for claim, by in chain.links]
+        step = Step(here(), name, chain.claim, "undecided")
+        for link, attempt in zip(chain.relations, attempts, strict=True):
+            verdict = "undecided" if attempt.fact is None else verdicts.verdict(self._ledger, attempt.fact)
+            step.links += (Link(link.op, link.parts[1], attempt.reason, verdict),)
+        if failed := [attempt for attempt in attempts if attempt.fact is None]:
+            return self._continue_from(verdicts.reject(self._ledger, step, failed[0]))
+        context = attempts[0].context(
+            [fact for attempt in attempts for fact in (*attempt.facts, *attempt.scene.support)]
+        )
+        fact = chain.joined(context, [attempt.fact for attempt in attempts if attempt.fact])
+        return self._continue_from(verdicts.accept(self._ledger, step, fact, attempts))
+
+    def rate(
+        self, bound: Line, schedule: Mapping[Term, object], where: object = (), expect: object = None
+    ) -> Rates:
+        """Derive the order and the leading term of a bound under a schedule. `expect` is only compared with it."""
+        from checker import rates
+
+        if (
+            not isinstance(bound, Line)
+            or not isinstance(bound.entry, Step)
+            or bound.ledger is not self._ledger
+        ):
+            raise InputError("a rate is derived for a step of this derivation")
+        if not isinstance(schedule, Mapping) or len(schedule) != 1:
+            raise InputError("give one schedule, as in {eta[t]: alpha / sqrt(t)}")
+        ((pattern, value),) = schedule.items()
+        sequence, symbols = lift(pattern), {symbol.name: symbol for symbol in self._symbols.values()}
+        bindings({sequence: value})
+        horizons = [v for v in variables(bound.fact.claim) if v.sort is INTEGER and v not in self._ranges]
+        if len(horizons) != 1:
+            raise InputError(
+                f"a rate needs a bound with one horizon, but '{bound.entry.name}' has {len(horizons)}"
+            )
+        question = rates.Question(
+            here(), bound.entry, sequence, horizons[0], tuple(self._ledger.assumptions), symbols
+        )
+        self._questions.setdefault((bound, sequence.head), question)
+        if rates_ignored.get():
+            return Rates()
+        conditions = [lift(condition) for condition in listed(where)]
+        rows = Rates(
+            rates.derive(question, lift(value), conditions, None if expect is None else lift(expect))
+        )
+        if in_notebook():
+            self._ledger.drop_rates(bound.entry.name, lift(value))
+        for row in rows:
+            self._ledger.record(row)
+        return rows
+
+    def try_schedule(self, schedule: str, where: Sequence[str] = ()) -> list[Rate]:
+        """The rates for a schedule given as text, such as "eta = alpha/t**p", of each bound that has rates."""
+        from checker import rates
+
+        return [
+            row
+            for question in self._questions.values()
+            for row in rates.derive_text(question, schedule, where)
+        ]
+
+    def review(self) -> None:
+        """What can be said only at the end: undefined, contradictory and unused hypotheses."""
+        if self._reviewed != len(self.entries):
+            self._settle(self._unsettled)
+            review.check_consistency(self._ledger)
+            review.note_unused(self._ledger)
+            self._reviewed = len(self.entries)
+
+    def _repr_mimebundle_(self, **options: object) -> Any:
+        return display(self)
+
+    def _continue_from(self, line: Line) -> Line:
+        self._ledger.previous = line
+        return line
+
+    def _attempt(self, claim: Term | None, by: object, on: Line | None) -> Attempt:
+        ledger, hints = self._ledger, [as_hint(hint) for hint in listed(by)]
+        start = ledger.previous if on is None else on
+        if (
+            on is None
+            and start is not None
+            and not start.fact.hypotheses <= ledger.context.hypotheses | ledger.failed.keys()
+        ):
+            start = (
+                start
+                if claim is None
+                or not any(isinstance(hint, Line) and isinstance(hint.entry, Step) for hint in hints)
+                else None
+            )
+        attempt = Attempt(Citations(ledger, self._symbols, start, hints, self._meets), hints, claim)
+        attempt.run()
+        return attempt
+
+    def _meets(self, suspended: Line) -> Line | None:
+        """Show, as a step of its own, that the schedule in force meets a hypothesis."""
+        ledger = self._ledger
+        schedules = [entry for entry in ledger.assumptions if entry.kind == "schedule"]
+        if not schedules:
+            return None
+        name, claim = f"{schedules[-1].name}: {suspended.entry.name}", suspended.fact.claim
+        if (shown := ledger.by_name.get(name)) in ledger.in_force:
+            return shown
+        if (fact := meet(ledger, claim, suspended.entry.name)) is None:
+            return None
+        return verdicts.accept(ledger, Step(here(), name, claim, "undecided", "the schedule"), fact, [])
+
+    def _hypothesis(
+        self,
+        name: str,
+        kind: Kind,
+        claims: Sequence[object],
+        for_all: object,
+        where: object,
+        scoped: bool = False,
+    ) -> Line:
+        ledger = self._ledger
+        ledger.claim_name(name)
+        if not claims:
+            raise InputError(f"'{name}' needs a claim")
+        claim = And(*(self._closed(part, for_all, where, only_mentioned=len(claims) > 1) for part in claims))
+        if kind != "assumption":
+            defining = (
+                line
+                for line in ledger.in_force
+                if getattr(line.entry, "kind", None) in ("definition", "schedule")
+            )
+            earlier = conclusions(line.fact for line in defining)
+            for schema in schemas(kernel.assume(claim)):
+                definitions.check(ledger.context, schema, earlier)
+                earlier.append(schema)
+        line = ledger.assume(Hypothesis(here(), name, claim, kind, scoped))
+        self._unsettled.append(line)
+        return line
+
+    @contextmanager
+    def _scope(self, suspended: Sequence[Line] = ()) -> Iterator[None]:
+        outer = list(self._ledger.in_force)
+        with self._ledger.scope(suspended):
+            yield
+            self._settle([line for line in self._unsettled if line not in outer])
+            review.check_consistency(self._ledger, since=outer)
+
+    def _settle(self, lines: Sequence[Line]) -> None:
+        for line in list(lines):
+            self._unsettled.remove(line)
+            if line in self._ledger.in_force:
+                review.check_defined(self._ledger, line)

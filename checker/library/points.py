@@ -1,0 +1,6 @@
+"""The variables over which the library's hypotheses range. `.at(u=..., v=...)` gives them values."""
+
+from checker.terms import SAMPLE, VECTOR, Symbol
+
+u, v = Symbol("u", VECTOR)(), Symbol("v", VECTOR)()
+xi = Symbol("xi", SAMPLE)()

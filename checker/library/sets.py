@@ -1,0 +1,21 @@
+"""Closed convex sets, which are known by their projections."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from checker.derivation import Derivation, Line
+from checker.terms import ForAll, In, Symbol, Term, dot, norm
+
+from .points import u, v
+
+
+def projection(d: Derivation, C: Symbol, name: str = "Pi") -> tuple[Any, Line]:
+    """The projection on a non-empty closed convex set, and the hypothesis that defines it."""
+    Pi = d.functions(name, v, vector=True)
+    obtuse = ForAll(u, dot(v - Pi(v), u - Pi(v)) <= 0, In(u, C))
+    return Pi, d.assume(f"{name} projects on {C.name}", In(Pi(v), C), obtuse, for_all=v)
+
+
+def diameter(d: Derivation, C: Symbol, R: Term) -> Line:
+    return d.assume("bounded domain", norm(u - v) <= R, for_all=(u, v), where=[In(u, C), In(v, C)])

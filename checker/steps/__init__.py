@@ -1,0 +1,13 @@
+"""The transformations that a step can name in `by=`. They propose; the kernel checks."""
+
+from .algebra import cauchy_schwarz, expand_norm, square, substitute, young
+from .convexity import convexity, jensen
+from .expectations import expectation, tower
+from .limits import limits
+from .logic import cases, induction, monotone
+from .sums import reindex, split, summed, swap, telescope
+
+__all__ = [
+    "cases", "cauchy_schwarz", "convexity", "expand_norm", "expectation", "induction", "jensen", "limits",
+    "monotone", "reindex", "split", "square", "substitute", "summed", "swap", "telescope", "tower", "young",
+]  # fmt: skip

@@ -1,0 +1,64 @@
+"""Limits as the horizon grows, from limits already known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from checker import kernel
+from checker.kernel import Fact, Poly, normal
+from checker.search import Context
+from checker.search.context import Prover
+from checker.search.shapes import SPARE, as_fraction
+from checker.terms import INTEGER, LIMITS, InputError, Term, lift
+
+from .hints import Hint, Move, Scene
+
+
+def limits(*known: Hint, start: object = 1) -> Move:
+    """A limit that is a sum of constant multiples of `known` limits, of reciprocals of terms that diverge, and of
+    1/n, 1/√n and 1/ln n; or that lies between 0 and such a sum from `start` on.
+    """
+    given: list[Fact] = []
+
+    def facts(scene: Scene) -> list[Fact]:
+        given[:] = [fact for hint in known for fact in scene.facts(hint)]
+        if any(fact.claim.op not in LIMITS for fact in given):
+            raise InputError("limits() takes lines that state a limit with Tends")
+        return []
+
+    def strategy(rest: Callable[[Sequence[Fact]], Prover]) -> Prover:
+        def by_squeezing(context: Context, goal: Term) -> Fact:
+            if goal.op not in LIMITS:
+                raise InputError("limits() proves a claim that states a limit with Tends")
+            n = context.unused(SPARE[INTEGER], goal)
+            weights, left = _multiples(
+                normal(kernel.vanishing(goal, n)), n, [*given, *kernel.conjuncts(kernel.unbounded(n))]
+            )
+            if left.terms:
+                bounds = [(lift(0), lift(1), fact) for fact in given]
+            else:
+                bounds = [(weight, weight, fact) for weight, fact in weights]
+            rule = kernel.squeeze(goal, n, lift(start), bounds)
+            return kernel.detach(rule, context.introduce(rule.claim.parts[0], rest([])))
+
+        return by_squeezing
+
+    return Move("limits", facts, strategy=strategy, cites=known)
+
+
+def _multiples(poly: Poly, n: Term, known: Sequence[Fact]) -> tuple[list[tuple[Term, Fact]], Poly]:
+    """Take constant multiples of the known vanishing terms off a polynomial."""
+
+    def rows(poly: Poly) -> dict[kernel.Monomial, Poly]:
+        return poly.split(lambda base: n.head in base.free)
+
+    weights = []
+    for fact in known:
+        vanishing = normal(kernel.vanishing(fact.claim, n))
+        for row, coefficient in rows(vanishing).items():
+            if row and row in rows(poly):
+                weight = rows(poly)[row] * coefficient.inverse()
+                weights.append((as_fraction(weight), fact))
+                poly -= weight * vanishing
+                break
+    return weights, poly

@@ -1,0 +1,119 @@
+"""Induction, case splits, and monotonicity from one step to any number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from checker import kernel
+from checker.kernel import Fact, canonical, difference, normal
+from checker.search import Context, prove
+from checker.search.context import Prover
+from checker.search.recursion import induct
+from checker.search.schemas import Schema
+from checker.search.shapes import slope
+from checker.terms import CLAIM, INTEGER, ORDERS, And, ForAll, InputError, Symbol, Term, lift, put
+
+from .hints import Hint, Move, Scene, only
+
+
+def cases(*conditions: object) -> Move:
+    """Prove the claim where each condition holds, and where none does."""
+    claims = [lift(condition) for condition in conditions]
+    if not claims or any(claim.sort is not CLAIM for claim in claims):
+        raise InputError("cases needs one or more conditions, such as Eq(t, 1) or a <= b")
+
+    def strategy(rest: Callable[[Sequence[Fact]], Prover]) -> Prover:
+        def splitting(remaining: list[Term]) -> Prover:
+            if not remaining:
+                return rest([])
+            return lambda context, goal: context.cases(remaining[0], goal, rest([]), splitting(remaining[1:]))
+
+        return splitting(claims)
+
+    return Move("cases", strategy=strategy)
+
+
+def induction(index: Term, start: object = None, down: bool = False) -> Move:
+    """Induction on an index or a horizon, from the start of its range or from `start`. `down` goes the other way."""
+    if not isinstance(index, Term) or not index.is_variable or index.sort is not INTEGER:
+        raise InputError("induction is on an index or a horizon")
+
+    def strategy(rest: Callable[[Sequence[Fact]], Prover]) -> Prover:
+        def by_induction(context: Context, goal: Term) -> Fact:
+            first = _edge(context, index, down) if start is None else lift(start)
+
+            def case(inner: Context, claim: Term) -> Fact:
+                return inner.introduce(claim, rest([]))
+
+            if not down:
+                return induct(context, goal, index, first, index, case)
+            fact = induct(context, put(goal, index, first - index), index, lift(0), first - index, case)
+            return kernel.restate(fact, goal, context.need)
+
+        return by_induction
+
+    return Move("induction", strategy=strategy)
+
+
+def _bounds(claims: Sequence[Term], index: Term, upper: bool) -> list[Term]:
+    """The values that the claims say `index` is at least or, if `upper`, at most."""
+    found = []
+    for claim in claims:
+        if (
+            claim.op in ORDERS
+            and (line := slope(difference(claim)[1].term(), index))
+            and (line[0] < 0) == upper
+        ):
+            strict = difference(claim)[0] == ">"
+            found.append(canonical((line[1].term() - int(strict)) * -line[0]))
+    return [bound for bound in found if bound.sort is INTEGER]
+
+
+def _edge(context: Context, index: Term, upper: bool) -> Term:
+    known = [
+        schema.conclusion for schema in context.about(index) if not schema.variables and not schema.conditions
+    ]
+    bounds = _bounds(known, index, upper)
+    for bound in bounds:
+        if all(context.routine(bound <= other if upper else bound >= other) for other in bounds):
+            return bound
+    raise InputError(f"say where the induction on {index} starts, as in induction({index}, start=1)")
+
+
+def monotone(step: Hint) -> Move:
+    """From a(t + 1) ≤ a(t), or the reverse, on a range: the same between any two indices of it."""
+    return Move(
+        "monotonicity", lambda scene: [_any_two(scene, only(scene.facts(step), "monotone"))], cites=(step,)
+    )
+
+
+def _any_two(scene: Scene, schema: Schema) -> Fact:
+    relation = schema.conclusion
+    for index in (
+        variable for variable in schema.variables if variable.sort is INTEGER and relation.op in ORDERS
+    ):
+        for position, side in enumerate(relation.parts):
+            if normal(put(side, index, index + 1) - relation.parts[1 - position]).is_zero:
+                return _by_induction(scene.context, schema, index, position)
+    raise InputError(f"monotone needs a line that compares one term with the next, not {relation}")
+
+
+def _by_induction(context: Context, schema: Schema, index: Term, position: int) -> Fact:
+    earlier, later = Symbol("s", INTEGER)(), Symbol(index.head.name, INTEGER)()
+    side = schema.conclusion.parts[position]
+    sides = [put(side, index, earlier), put(side, index, later)][:: -1 if position else 1]
+    claim = (sides[0] <= sides[1]) if "<" in schema.conclusion.op else (sides[0] >= sides[1])
+    ranges = [
+        put(condition, index, later - 1 if _bounds([condition], index, upper=True) else earlier)
+        for condition in schema.conditions
+    ]
+    closed = ForAll(earlier, ForAll(later, claim, And(*ranges, earlier <= later)))
+    for variable in reversed([v for v in schema.variables if v is not index]):
+        closed = ForAll(variable, closed)
+
+    def by_induction(inner: Context, goal: Term) -> Fact:
+        return induct(
+            inner, goal, later, earlier, later, lambda where, case: prove(where, case, [schema.fact])
+        )
+
+    return context.introduce(closed, by_induction)

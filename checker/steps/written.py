@@ -1,0 +1,87 @@
+"""Editing a line as the author wrote it. The result is only a claim, and is checked like any other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import add, mul
+
+from checker.kernel import canonical
+from checker.search.schemas import Schema
+from checker.terms import BINDERS, INTEGER, ONE, VECTOR, ZERO, Term
+
+Signed = tuple[int, Term]
+
+
+def summands(term: Term, sign: int = 1) -> list[Signed]:
+    if term.op == "add":
+        return [signed for part in term.parts for signed in summands(part, sign)]
+    return summands(term.parts[0], -sign) if term.op == "neg" else [] if term is ZERO else [(sign, term)]
+
+
+def added(terms: Sequence[Signed]) -> Term:
+    return reduce(add, [term if sign > 0 else -term for sign, term in terms] or [ZERO])
+
+
+def multiplied(factors: Sequence[Term]) -> Term:
+    return reduce(mul, [factor for factor in factors if factor is not ONE] or [ONE])
+
+
+def factors(term: Term) -> list[Term]:
+    return [factor for part in term.parts for factor in factors(part)] if term.op == "mul" else [term]
+
+
+def scalar_and_vector(term: Term) -> tuple[Term, Term]:
+    if term.op == "mul":
+        vector = next(part for part in factors(term) if part.sort is VECTOR)
+        return multiplied([part for part in factors(term) if part is not vector]), vector
+    return (ONE / term.parts[1], term.parts[0]) if term.op == "div" else (ONE, term)
+
+
+def edited(term: Term, edit: Callable[[Term], Term | None]) -> Term:
+    """The term with each outermost part replaced for which `edit` has a replacement."""
+    if (replacement := edit(term)) is not None:
+        return replacement
+    if term.unfolded is not None:
+        return term if (changed := edited(term.unfolded, edit)) is term.unfolded else changed
+    kept = term.parts[: term.op in BINDERS]
+    return (
+        term.with_parts(*kept, *(edited(part, edit) for part in term.parts[len(kept) :]))
+        if term.parts
+        else term
+    )
+
+
+def tidy_indices(term: Term) -> Term:
+    """With `t + 1 - 1` and the like worked out in each subscript and limit."""
+    if not term.parts:
+        return term
+    parts = [
+        _index(part) if part.sort is INTEGER and term.op in ("apply", "sum") else tidy_indices(part)
+        for part in term.parts
+    ]
+    return term.with_parts(*parts)
+
+
+def _index(index: Term) -> Term:
+    return min(index, canonical(index), key=lambda term: len(list(term.walk())) + len(summands(term)))
+
+
+def with_equations(term: Term, equations: Sequence[Schema]) -> Term:
+    """Each side of an equation put for the other, once, where it is written at the equation's own variables
+    or where the equation defines a term of a sequence.
+    """
+
+    def edit(part: Term) -> Term | None:
+        for equation in equations:
+            left, right = equation.conclusion.parts
+            if part is left:
+                return right
+            if equation.subject is not None and part.op == "apply" and part.head is equation.subject.head:
+                plain = all(argument.is_variable for argument in equation.subject.parts)
+                for binding in equation.solving(equation.subject, canonical(part)):
+                    if plain or all(value.is_variable for value in binding.values()):
+                        return tidy_indices(equation.put(right, binding))
+        return None
+
+    return edited(term, edit)
