@@ -6,15 +6,17 @@ from contextlib import suppress
 from functools import cached_property
 
 from checker.entries import Message, Rate
+from checker.kernel import conditions
 from checker.terms import ONE, ZERO, Sum, Term, substitute
 
 from .applicability import Applicability, Obstacle
 from .best import best_constant
 from .cases import Case
-from .core.facts import Facts
-from .core.forms import NOTHING, Form
-from .core.growth import Asymptotics, Estimate
-from .core.outcomes import Undecided
+from .core.claims import holds
+from .core.facts import Facts, shared_facts
+from .core.forms import NOTHING, UNIT, Form
+from .core.growth import Estimate, shared_asymptotics
+from .core.outcomes import Split, Undecided
 from .core.scales import direction
 from .core.signs import AT_MOST_ZERO, NEGATIVE, NIL, POSITIVE, within
 from .display import Display
@@ -28,6 +30,7 @@ class Analysis:
     def __init__(self, problem: Problem, case: Case) -> None:
         self._problem, self._case = problem, case
         self._steps = problem.steps(case.values)
+        self._results: list[Term] = []
         horizon = problem.horizon
         given = [horizon >= 1, *problem.known, *problem.where, *case.claims]
         claims = list(dict.fromkeys(substitute(claim, case.values) for claim in given))
@@ -36,16 +39,19 @@ class Analysis:
         self.variables = list(
             dict.fromkeys([*(v for v in own if v not in of_bound), *own, *of_bound, *mentioned])
         )
-        self._tunable = [variable for variable in own if variable not in of_bound]
-        facts = Facts(frozenset(variable.head for variable in self.variables)).assuming(*claims)
-        self._positive = [v > 0 for v in of_bound if self._may_be_positive(facts, v)]
+        self._tunable = [
+            variable for variable in own if variable not in of_bound and not problem.stands_in(variable)
+        ]
+        facts = shared_facts(tuple(claims), frozenset(variable.head for variable in self.variables))
+        constants = dict.fromkeys([*of_bound, *filter(problem.stands_in, own)])
+        self._positive = [v > 0 for v in constants if self._may_be_positive(facts, v)]
         # A constant of the bound that the schedule uses, as in D / G, is positive from the start.
         self.needed = [claim for claim in self._positive if claim.parts[0] in own and not facts.truth(claim)]
         self._facts = facts.assuming(*self.needed) if self.needed else facts
         self._linked = [claim for claim in claims if horizon.head in claim.free and claim is not given[0]]
         steady = [claim for claim in claims if claim not in self._linked]
-        self.assumed = Facts(facts.parameters).assuming(*dict.fromkeys([*steady, *self._positive]))
-        self._asymptotics = Asymptotics(self.assumed, horizon)
+        self.assumed = shared_facts(tuple(dict.fromkeys([*steady, *self._positive])), facts.parameters)
+        self._asymptotics = shared_asymptotics(self.assumed, horizon)
         self.display = Display(self.assumed, horizon)
 
     def _variables(self, term: Term) -> list[Term]:
@@ -55,8 +61,8 @@ class Analysis:
 
     def _may_be_positive(self, facts: Facts, variable: Term) -> bool:
         """Positivity is assumed of the bound's constants, but never against what is known."""
-        if (holds := facts.truth(variable > 0)) is not None:
-            return holds
+        if (known := facts.truth(variable > 0)) is not None:
+            return known
         about = [claim for claim in facts.claims if variable.head in claim.free]
         if any(variable.head in claim.free for claim in self._case.claims + tuple(self._problem.where)):
             return False
@@ -96,7 +102,7 @@ class Analysis:
     def _total(self, exponent: int) -> Term:
         """The sum of a power of the steps, over the range of the bound's own sums."""
         problem = self._problem
-        step = problem.sequence(*[problem.index][: len(problem.sequence.takes)])
+        step = problem.step
         sums = (part for part in problem.right.walk() if part.op == "sum" and problem.sequence in part.free)
         from_zero = problem.sequence.takes and any(
             part.parts[2] is ZERO and problem.sequence(part.parts[0]) in part.parts[1].walk() for part in sums
@@ -136,16 +142,32 @@ class Analysis:
             (f"'{name}' also involves the steps, and is still assumed",) for name in problem.unchecked
         ]
         if coefficient is not None:
-            row.leading, row.leading_text = self._shown(coefficient * order)
+            row.leading, row.leading_text = self._shown(coefficient, order)
             for parameter in (v for v in self._tunable if v.head not in order.free and row.best is None):
                 assumed = [*self._facts.claims, *self._positive]
                 if best := best_constant(self.assumed, coefficient, parameter, assumed):
-                    row.best = parameter, self._shown(best.value)[0], self._shown(best.coefficient * order)[0]
+                    row.best = parameter, self._shown(best.value)[0], self._shown(best.coefficient, order)[0]
         row.message = tuple(piece for note in notes for piece in ("; ", *note))[1:]
 
-    def _shown(self, form: Form) -> tuple[Term, str]:
-        term = self.display.term(form)
+    def _shown(self, form: Form, order: Form = UNIT) -> tuple[Term, str]:
+        term = self.display.term(form, order)
+        self._results.append(term)
         return self._problem.restored(term), plain(term)
+
+    def agrees_with(self, other: Analysis) -> bool:
+        """Whether the formulas that `other` found are defined in this case too, and have the same values."""
+        if len(self._results) != len(other._results):
+            return False
+        for mine, theirs in zip(self._results, other._results, strict=True):
+            theirs = substitute(theirs, self._case.values)
+            with suppress(Undecided, Split):
+                defined = all(holds(self.assumed, condition) for condition in conditions(theirs))
+                if mine is theirs or (
+                    defined and (self.assumed.form(mine) - self.assumed.form(theirs)).is_zero
+                ):
+                    continue
+            return False
+        return True
 
     def _compare(self, row: Rate, derived: Estimate, expect: Term) -> None:
         expected = self._estimate(expect)

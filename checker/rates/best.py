@@ -30,8 +30,8 @@ def best_constant(facts: Facts, coefficient: Form, parameter: Term, assumed: Seq
         return None
     if not all(facts.has_sign(form, POSITIVE) for form in (*powers.values(), atom(parameter))):
         return None
-    value = power(facts, quotient(facts, powers[-1], powers[1]), HALF)
-    least = power(facts, powers[-1], HALF) * power(facts, powers[1], HALF) * 2
+    roots = [power(facts, powers[exponent], HALF) for exponent in (-1, 1)]
+    value, least = quotient(facts, *roots), roots[0] * roots[1] * 2
     others = Facts().assuming(*(claim for claim in assumed if parameter.head not in claim.free))
     if not all(holds(others, put(c, parameter, value.term())) for c in assumed if parameter.head in c.free):
         return None

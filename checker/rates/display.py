@@ -6,11 +6,25 @@ from fractions import Fraction
 
 from checker.terms import CLAIM, ONE, ZERO, Term, make, number
 
-from .core.factoring import divide, lowest_terms
+from .core.algebra import power
+from .core.factoring import divide, factors, lowest_terms
 from .core.facts import Facts
-from .core.forms import EULER, HALF, Form, Value, contents, join, monomials, power_term, product, total
+from .core.forms import (
+    EULER,
+    HALF,
+    UNIT,
+    Form,
+    Value,
+    atom,
+    contents,
+    join,
+    monomials,
+    power_term,
+    product,
+    total,
+)
 from .core.signs import AT_LEAST_ZERO, AT_MOST_ZERO, within
-from .core.special import without_wobbles
+from .core.special import WOBBLES, without_wobbles
 from .plain import plain
 
 
@@ -18,16 +32,24 @@ class Display:
     def __init__(self, facts: Facts, horizon: Term) -> None:
         self._facts, self._horizon = facts, horizon
 
-    def term(self, form: Form) -> Term:
-        return without_wobbles(self._fraction(form))
+    def term(self, form: Form, order: Form = UNIT) -> Term:
+        """The product of the two, in which `order` is not multiplied out."""
+        if not form.free.isdisjoint(WOBBLES):
+            form = self._facts.form(without_wobbles(form.term()))
+        return self._fraction(form, order)
 
-    def _fraction(self, form: Form) -> Term:
-        if not form.terms or form.is_zero:
+    def _fraction(self, form: Form, order: Form = UNIT) -> Term:
+        if form.is_zero:
             return ZERO
         content, rest = lowest_terms(form)
-        ((factors, size),) = content.terms.items()
+        content, rest = (
+            (content * order, rest) if len((content * order).terms) == 1 else lowest_terms(form * order)
+        )
+        parts = factors(rest)
+        content = self._cancelled(content, parts)
+        ((powers, size),) = content.terms.items()
         sums = []
-        for factor in _factors(rest):
+        for factor in parts:
             if within(self._facts.quick_sign(factor), AT_MOST_ZERO) or all(
                 c < 0 for c in factor.terms.values()
             ):
@@ -36,7 +58,7 @@ class Display:
                 size *= value
             else:
                 sums.append(self._sum(factor))
-        above, below = self._powers(factors)
+        above, below = self._powers(powers)
         above += sums
         for side, whole in ((above, abs(size.numerator)), (below, size.denominator)):
             side.sort(key=self._place)
@@ -45,12 +67,23 @@ class Display:
         fraction = make("div", top, join("mul", below, ONE)) if below else top
         return -fraction if size < 0 else fraction
 
-    def _powers(self, factors: tuple[tuple[Term, Value], ...]) -> tuple[list[Term], list[Term]]:
+    def _cancelled(self, content: Form, parts: list[Form]) -> Form:
+        """Takes out of `parts` each one that divides a denominator, as 1 - r does 1 - r^2."""
+        for base, exponent in next(iter(content.terms)):
+            if exponent == -1 and (inside := contents(base)):
+                for part in parts:
+                    if len(part.terms) > 1 and (rest := divide(inside, part)):
+                        parts.remove(part)
+                        content = content * atom(base) * power(self._facts, rest, -1)
+                        break
+        return content
+
+    def _powers(self, powers: tuple[tuple[Term, Value], ...]) -> tuple[list[Term], list[Term]]:
         """The factors of the numerator and of the denominator. Constants share a root or a symbolic exponent."""
         above: list[Term] = []
         below: list[Term] = []
         shared: dict[Value, list[tuple[Term, Value]]] = {}
-        for base, exponent in factors:
+        for base, exponent in powers:
             constant = self._horizon.head not in base.free and base is not EULER
             can_share = constant and within(self._facts.sign_of_base(base), AT_LEAST_ZERO)
             if isinstance(exponent, Form):
@@ -93,30 +126,23 @@ class Display:
     def _sum(self, form: Form) -> Term:
         """Terms that share their capital letters, such as G^2, are gathered. Minus signs come last."""
         capitals = {s for s in form.free if s.name[:1].isupper() and not s.takes} - self._horizon.free
-        gathered = [product(factors) * c for factors, c in form.collect(capitals).items() if factors]
+        gathered = [product(shared) * c for shared, c in form.collect(capitals).items() if shared]
         parts = [*gathered, *monomials((form - total(gathered)).terms)]
         if len(parts) == 1 and len(form.terms) > 1:
             parts = monomials(form.terms)
         terms = [self._fraction(part) for part in parts]
-        terms.sort(key=lambda term: (term.op == "neg", not term.free, plain(term).lstrip("-0123456789*(")))
+        terms.sort(key=lambda term: (term.op == "neg", not term.free, *_alphabetical(term)))
         return join("add", terms, ZERO)
 
-    def _place(self, factor: Term) -> tuple[bool, int, bool, int, str]:
+    def _place(self, factor: Term) -> tuple[bool, int, int, bool, str]:
         base = factor.parts[0] if factor.op in ("pow", "sqrt") else factor
         logs = sum(part.op == "log" for part in factor.walk())
         kind = 0 if not factor.free else 1 if not base.parts else 2
-        return self._horizon.head in factor.free, kind, base.op == "add", logs, plain(base)
+        return self._horizon.head in factor.free, kind, logs, base.op != "add", plain(base)
 
 
-def _factors(form: Form) -> list[Form]:
-    """Finds a factor that lacks one of the bases, which is how most leading coefficients factor."""
-    for base in sorted(form.bases(), key=lambda base: base.rank):
-        rows: dict[Value, Form] = {}
-        for monomial, coefficient in form.terms.items():
-            exponent = dict(monomial).get(base, 0)
-            others = Form({tuple(factor for factor in monomial if factor[0] is not base): coefficient})
-            rows[exponent] = others + rows.get(exponent, 0)
-        candidate = min(rows.values(), key=lambda row: len(row.terms)).factored()[1]
-        if len(rows) > 1 and len(candidate.terms) > 1 and (rest := divide(form, candidate)):
-            return [*_factors(candidate), *_factors(rest)]
-    return [form]
+def _alphabetical(term: Term) -> tuple[str, int, str]:
+    """By first letter, and then with the higher power first."""
+    names = sorted(symbol.name for symbol in term.free if not symbol.takes)
+    text = plain(term)
+    return (names or [""])[0], -text.count("**"), text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from checker.entries import Hypothesis
@@ -44,9 +45,9 @@ class Problem:
         self.claim = substitute(claim, self._definitions)
         self._varying = {self.sequence, self.horizon.head}
         self.right = self.scalar(self.claim.parts[1 if claim.op[0] == "<" else 0])
-        # The schedule gets an index of its own, so that nothing assumed of a free t is taken to hold of it.
         typed_index = question.sequence.parts[0] if question.sequence.parts else Symbol("t", INTEGER)()
-        self.index = typed_index.head.fresh()()
+        self.index = typed_index.head.fresh()() if typed_index.head in self.right.free | self._varying else typed_index
+        self.step = self.sequence(self.index) if self.sequence.takes else self.sequence()
         self.schedule = self._scalar(put(schedule, typed_index, self.index), self._varying | self.index.free)
         for condition in where:
             if not condition.free.isdisjoint({self.sequence, *(typed_index.free - self.horizon.free)}):
@@ -67,6 +68,8 @@ class Problem:
                 self.requirements.append(Requirement(name, scalar))
             elif not defines:
                 self.unchecked.append(name)
+        used = [self.right, self.schedule, self.horizon, *self.where, *(r.claim for r in self.requirements)]
+        self.known = related(self.known, frozenset().union(*(term.free for term in used)) - self.index.free)
 
     def _varying_definitions(self, hypotheses: Sequence[Hypothesis]) -> dict[Symbol, Lambda]:
         """A scalar that is defined through the steps or the horizon is no constant."""
@@ -88,6 +91,8 @@ class Problem:
             for part in _conjuncts(substitute(claim, self._definitions)):
                 if self.sequence in part.free:
                     statement = _matrix(part)[0]
+                    if statement.op == "known" and statement.parts[0].head is self.sequence:
+                        continue  # a schedule is not random
                     if defines and statement.op == "=" and statement.parts[0].head is self.sequence:
                         if self._known(part, quantified=True) is None:
                             raise Undecided(f"the steps are already defined by '{name}'")
@@ -125,17 +130,15 @@ class Problem:
 
     def _constant(self, term: Term) -> Term:
         if term not in self._constants:
-            named = term.unfolded is not None and not term.parts
-            name = term.head.name if named else f"C_{len(self.unnamed) + 1}"
-            self._constants[term] = Symbol(name, SCALAR)()
+            self._constants[term] = _stand_in(term)
         return self._constants[term]
 
     def _known(self, claim: Term, quantified: bool = False) -> Term | None:
         """The claim in terms of the constants found so far, if that leaves nothing but scalars."""
         if claim in self._constants:
             return self._constants[claim]
-        if claim.unfolded is not None:
-            return self._known(claim.unfolded, quantified)
+        if claim.unfolded is not None or claim.op == "always":
+            return self._known(claim.parts[0] if claim.unfolded is None else claim.unfolded, quantified)
         if self._is_opaque(claim) or (claim.op == "forall" and not quantified):
             return None
         parts = []
@@ -145,11 +148,8 @@ class Problem:
             parts.append(scalar)
         return make(claim.op, *parts, head=claim.head)
 
-    @property
-    def unnamed(self) -> list[Term]:
-        """An equation for each constant that has only a made-up name."""
-        pairs = self._constants.items()
-        return [make("=", name, term) for term, name in pairs if term.unfolded is None or term.parts]
+    def stands_in(self, variable: Term) -> bool:
+        return variable in self._constants.values()
 
     def restored(self, term: Term) -> Term:
         """In the author's notation again."""
@@ -159,6 +159,20 @@ class Problem:
         """The substitution that puts in the schedule, at these values of its parameters."""
         parameters = (self.index.head,) if self.sequence.takes else ()
         return {**values, self.sequence: Lambda(parameters, substitute(self.schedule, values))}
+
+
+def related(claims: Sequence[Term], symbols: frozenset[Symbol]) -> list[Term]:
+    """The claims about these symbols, and about the other symbols of those claims in turn."""
+    found = [claim for claim in claims if not claim.free.isdisjoint(symbols)]
+    wider = symbols.union(*(claim.free for claim in found))
+    return found if wider == symbols else related(claims, wider)
+
+
+@lru_cache(maxsize=64)
+def _stand_in(term: Term) -> Term:
+    """The same one each time, so that the rates of one file can share their work."""
+    named = term.unfolded is not None and not term.parts
+    return Symbol(term.head.name if named else str(term), SCALAR)()
 
 
 def _matrix(claim: Term) -> tuple[Term, list[Term]]:

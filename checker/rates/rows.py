@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from checker.entries import Rate
-from checker.terms import BINDERS, CLAIM, FALSE, INTEGER, SCALAR, And, InputError, Term, lift
+from checker.terms import BINDERS, CLAIM,  INTEGER, SCALAR, And, InputError, Term, lift
 
 from .analysis import Analysis
 from .cases import Case, shortest, split
@@ -17,6 +18,12 @@ from .problem import Problem
 from .question import Question
 
 MOST_CASES = 60
+
+
+class _Answer(NamedTuple):
+    row: Rate
+    case: Case
+    analysis: Analysis
 
 
 def rows(
@@ -73,24 +80,51 @@ def _mentions_an_index(question: Question, schedule: Term) -> bool:
 
 
 def _by_cases(problem: Problem, blank: Rate, expect: Term | None, must_apply: bool) -> list[Rate]:
-    if problem.where and Facts().assuming(*problem.known, *problem.where).proves(FALSE):
+    if problem.where and Facts().assuming(*problem.known).proves(~And(*problem.where)):
         raise InputError(f"{And(*blank.where)} cannot hold together with the derivation's hypotheses")
-    found, pending = [], [Case()]
-    for _ in range(MOST_CASES):
-        case = pending.pop()
+    budget = iter(range(MOST_CASES))
+
+    def answers(case: Case) -> list[_Answer]:
+        if next(budget, None) is None:
+            raise Undecided("the answer depends on the parameters in too many ways; narrow their ranges")
         analysis, row = Analysis(problem, case), replace(blank)
         try:
             analysis.fill(row, expect, must_apply)
         except Split as cut:
-            pending += reversed(
-                list(split(case, cut.form, analysis.assumed, analysis.variables, analysis.display))
-            )
-        else:
-            conditions = [*analysis.needed, *problem.where]
-            if case.claims:
-                conditions = shortest([*conditions, *case.claims], problem.known)
-            row.where = tuple(map(problem.restored, conditions))
-            found.append(row)
-        if not pending:
-            return found or [replace(blank, message=("no value of the parameters meets the conditions",))]
-    raise Undecided("the answer depends on the parameters in too many ways; narrow their ranges")
+            parts = list(split(case, cut.form, analysis.assumed, analysis.variables, analysis.display))
+            found = [answer for part in parts for answer in answers(part)]
+            common = _common(found) if len(found) == len(parts) else None
+            return found if common is None else [common._replace(case=case)]
+        return [_Answer(row, case, analysis)]
+
+    table = answers(Case())
+    for row, case, analysis in table:
+        conditions = [*analysis.needed, *problem.where]
+        if len(table) > 1:
+            conditions = shortest([*conditions, *case.claims], problem.known)
+        row.where = tuple(map(problem.restored, conditions))
+    return [answer.row for answer in table] or [
+        replace(blank, message=("no parameters meet the conditions",))
+    ]
+
+
+def _common(answers: list[_Answer]) -> _Answer | None:
+    """One of the answers that holds in all their cases, if the split made no difference."""
+
+    def verdicts(row: Rate) -> tuple[object, ...]:
+        return (
+            row.verdict,
+            row.applies,
+            row.upper_only,
+            row.conditions_hold,
+            row.square_summable,
+            row.best is None,
+        )
+
+    general = min(answers, key=lambda answer: len(answer.case.values), default=None)
+    if general is None or general.row.verdict != "proved":
+        return None
+    same = (
+        verdicts(a.row) == verdicts(general.row) and a.analysis.agrees_with(general.analysis) for a in answers
+    )
+    return general if all(same) else None

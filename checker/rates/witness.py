@@ -12,6 +12,7 @@ from checker.terms import INTEGER, Lambda, Rational, Symbol, Term, number, subst
 
 from .core.facts import Facts
 from .core.outcomes import Undecided
+from .problem import related
 
 MOST_TRIALS = 4_000
 _PLAIN_VALUES: list[Rational] = [
@@ -21,6 +22,7 @@ _PLAIN_VALUES: list[Rational] = [
     3,
     Fraction(1, 4),
     Fraction(3, 4),
+    Fraction(3, 2),
     10,
     Fraction(1, 10),
     0,
@@ -50,7 +52,7 @@ class Search:
 
     def against(self, claim: Term) -> Witness | None:
         whole = substitute(claim, self._steps)
-        assumed = self._related(whole)
+        assumed = related(self._assumed, whole.free | {self._horizon})
         parts = [part for term in (whole, *assumed) for part in term.walk()]
         free = frozenset().union(whole.free, *(term.free for term in assumed)) - {self._horizon}
         parameters = list(
@@ -76,16 +78,6 @@ class Search:
                 with suppress(Undecided):
                     if (value := self._exact.form(part).rational) is not None:
                         yield value
-
-    def _related(self, claim: Term) -> list[Term]:
-        """What is assumed of the horizon and of the claim's symbols, and of theirs in turn."""
-        symbols, related = claim.free | {self._horizon}, []
-        while more := [
-            term for term in self._assumed if term not in related and not term.free.isdisjoint(symbols)
-        ]:
-            related += more
-            symbols = symbols.union(*(term.free for term in more))
-        return related
 
     def _points(
         self, start: Point, parameters: list[Symbol], assumed: list[Term], marks: list[Rational], varied: bool

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from checker.terms import Rational, Term, make, number, pi, put
 
+from .factoring import lowest_terms, reduced
 from .forms import (
     EULER,
     HALF,
@@ -96,7 +97,7 @@ def power(facts: Facts, base: Form, exponent: Value) -> Form:
         return UNIT
     if type(exponent) is int and 0 < exponent <= 12:
         return math.prod([base] * exponent, start=UNIT)
-    content, rest = base.factored()
+    content, rest = lowest_terms(base)
     if not rest.terms:
         if facts.sign(exponent) != POSITIVE:
             raise Undecided("it may divide by zero")
@@ -160,7 +161,7 @@ def _number_power(value: Rational, exponent: Value) -> list[tuple[Term, Value]]:
 def logarithm(facts: Facts, argument: Form) -> Form:
     if within(facts.sign(argument), AT_MOST_ZERO):
         raise Undecided("it takes the logarithm of ", argument.term())
-    content, rest = argument.factored()
+    content, rest = lowest_terms(argument)
     ((factors, size),) = content.terms.items()
     if rest == -UNIT or any(facts.sign_of_base(base) != POSITIVE for base, _ in factors):
         return atom(make("log", argument.term()))
@@ -187,6 +188,7 @@ def exponential(facts: Facts, argument: Form) -> Form:
 
 def cosine(angle: Form) -> Form:
     """The sine is the cosine of an angle less a quarter turn, so that there is one set of rules."""
+    angle = reduced(angle)
     turn = angle.terms.get(((pi, 1),), 0)
     rest = angle - PI * turn
     if rest.terms and min(rest.terms.items(), key=lambda item: Form({item[0]: 1}).term().rank)[1] < 0:
@@ -245,7 +247,7 @@ def root(facts: Facts, form: Form, variable: Term) -> Form | None:
     ((exponent, slope),) = powers.items()
     if isinstance(exponent, Form) or facts.sign(slope) & NIL:
         return None
-    value = quotient(facts, -constant, slope)
+    value = reduced(quotient(facts, -constant, slope))
     if exponent == 1:
         return value
     if within(facts.sign_of_base(variable), AT_LEAST_ZERO) and facts.sign(value) == POSITIVE:

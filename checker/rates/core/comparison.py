@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from checker.terms import Term
@@ -52,6 +53,9 @@ class Piece(NamedTuple):
 def pieces(near: Expansion, summand: Term, index: Term) -> list[Piece]:
     """`near` is a regime in which the index grows."""
     series, found = near.of(summand), []
+    with suppress(Undecided):  # smaller terms would only bring needless cases
+        scale = near.dominant(series)
+        series = equivalent_to(series.terms[scale], scale)
     for scale, coefficient in series.terms.items():
         found.append(_piece(near, scale, coefficient, index))
     for scale, little in series.errors:

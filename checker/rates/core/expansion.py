@@ -60,7 +60,7 @@ class Expansion(Calculus):
             case "neg", part:
                 return of(part).scaled(-1)
             case "div", top, bottom:
-                return self.multiply(of(top), self.power(of(bottom), -1))
+                return self.multiply(of(top), self._reciprocal(bottom))
             case "sqrt", radicand:
                 return self.power(of(radicand), HALF)
             case "pow", base, exponent:
@@ -102,6 +102,13 @@ class Expansion(Calculus):
         with suppress(Undecided):
             return bool(self.sign(self.of(claim.parts[0] - claim.parts[1])) & ALLOWED[claim.op])
         return None
+
+    def _reciprocal(self, term: Term) -> Series:
+        series = self.of(term)
+        try:
+            return self.power(series, -1)
+        except Undecided as undecided:
+            raise Undecided("no lower bound on ", term, " was found: ", *undecided.reason) from None
 
     def _power(self, base: Term, exponent: Term) -> Series:
         bottom, top = self.of(base), self.of(exponent)

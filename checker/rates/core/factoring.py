@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from .forms import NOTHING, UNIT, Form, Monomial, contents, product
+from .forms import NOTHING, UNIT, Form, Monomial, Value, contents, product
 
 _MOST_STEPS = 100
 
@@ -45,3 +45,25 @@ def lowest_terms(form: Form) -> tuple[Form, Form]:
             if base not in content.bases():
                 break
     return (content, rest) if rest.terms else (UNIT, rest)
+
+
+def factors(form: Form) -> list[Form]:
+    """Finds a factor that lacks one of the bases, which is how most leading coefficients factor."""
+    for base in sorted(form.bases(), key=lambda base: base.rank):
+        rows: dict[Value, Form] = {}
+        for monomial, coefficient in form.terms.items():
+            exponent = dict(monomial).get(base, 0)
+            others = Form({tuple(factor for factor in monomial if factor[0] is not base): coefficient})
+            rows[exponent] = others + rows.get(exponent, 0)
+        candidate = min(rows.values(), key=lambda row: len(row.terms)).factored()[1]
+        if len(rows) > 1 and len(candidate.terms) > 1 and (rest := divide(form, candidate)):
+            return [*factors(candidate), *factors(rest)]
+    return [form]
+
+
+def reduced(form: Form) -> Form:
+    """The same value, with what cancels between a sum and its denominators taken out."""
+    if len(form.terms) < 2 or not any(map(contents, form.bases())):
+        return form
+    content, rest = lowest_terms(form)
+    return content * rest

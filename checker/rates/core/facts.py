@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable,  Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from checker.terms import INTEGER, RELATIONS, ZERO, Rational, Symbol, Term, between, make, put
 
 from . import algebra
+from .factoring import factors
 from .forms import EULER, Form, Monomial, Value, as_form, atom, contents, monomials
 from .outcomes import Split, Undecided
 from .signs import (
@@ -23,6 +24,7 @@ from .signs import (
     POSITIVE,
     RELATION,
     negated,
+    plus,
     sign_of,
     times,
     within,
@@ -45,11 +47,19 @@ class Facts:
         self._bounds: dict[tuple[Term, int], Bound] = {}
         self._stated: dict[Form, int] = {}
         self._forms: dict[Term, Form] = {}
+        self._typed: dict[Form, Term] = {}  # multiplying out can hide a sign that the term shows
         self._quick: dict[Form, int] = {}
+        self._extensions: dict[tuple[Term, ...], Facts] = {}
+        self._proofs: dict[Term, bool] = {}
+        self._by_parts: dict[Form, int] = {}
         self._signs: dict[Form, int] = {}
 
-    def assuming(self, *claims: Term, parameters: Iterable[Symbol] = ()) -> Facts:
+    def assuming(self, *claims: Term, parameters: frozenset[Symbol] = frozenset()) -> Facts:
+        if not parameters and claims in self._extensions:
+            return self._extensions[claims]
         facts = Facts(self.parameters.union(parameters))
+        if not parameters:
+            self._extensions[claims] = facts
         facts._bounds, facts._stated = dict(self._bounds), dict(self._stated)
         facts.claims = (*self.claims, *claims)
         for claim in claims:
@@ -85,7 +95,7 @@ class Facts:
             if len(monomial) == 1 and monomial[0][1] == 1 and (variable := monomial[0][0]).is_variable:
                 rest = self._lower_bound(Form({monomial: slope}) - form)
                 if rest is not None:
-                    bound: Bound = Fraction(rest[0]) / abs(slope), strict or rest[1]
+                    bound: Bound = rest[0] if abs(slope) == 1 else Fraction(rest[0]) / abs(slope), strict or rest[1]
                     if variable.sort is INTEGER:
                         bound = bound[0] // 1 + 1 if bound[1] else -(-bound[0] // 1), False
                     key = variable, 1 if slope > 0 else -1
@@ -95,6 +105,8 @@ class Facts:
         form = self._forms.get(term)
         if form is None:
             form = self._forms[term] = algebra.read(self, term)
+            if len(form.terms) > 1 and term.op in ("add", "mul", "div"):
+                self._typed.setdefault(form, term)
         return form
 
     @cached_property
@@ -104,7 +116,9 @@ class Facts:
         return Solver(self.claims)
 
     def proves(self, claim: Term) -> bool:
-        return self._solver.proves(claim)
+        if claim not in self._proofs:
+            self._proofs[claim] = self._solver.proves(claim)
+        return self._proofs[claim]
 
     def truth(self, claim: Term) -> bool | None:
         """Whether a claim without quantifiers holds, where that is easy to see."""
@@ -119,6 +133,8 @@ class Facts:
             return True
         if not signs & allowed:
             return False
+        if within(self._sign_by_parts(form), allowed):
+            return True
         content, rest = form.factored()
         outer = self.quick_sign(content)
         if outer not in (POSITIVE, NEGATIVE) and not (outer == AT_LEAST_ZERO and allowed & NIL):
@@ -126,6 +142,33 @@ class Facts:
         return self.proves(
             make(RELATION[negated(allowed) if outer == NEGATIVE else allowed], rest.term(), ZERO)
         )
+
+    def _sign_by_parts(self, form: Form) -> int:
+        """From the signs of smaller forms, each of which may take the solver."""
+        if form not in self._by_parts:
+            self._by_parts[form] = ANY  # ends any circular question
+            for signs in self._signs_of_parts(form):
+                self._by_parts[form] &= signs
+                if self._by_parts[form] in (POSITIVE, NEGATIVE):
+                    break
+        return self._by_parts[form]
+
+    def _signs_of_parts(self, form: Form) -> Iterator[int]:
+        if len(form.terms) < 2:
+            return
+        if (term := self._typed.get(form)) is not None:
+            combine = plus if term.op == "add" else times
+            yield reduce(combine, (self.sign(self.form(part)) for part in term.parts))
+        if (ratio := self._inside_logarithms(form)) is not None:
+            yield self.sign(ratio - 1)
+        content, rest = form.factored()
+        if len(parts := factors(rest)) > 1:
+            yield reduce(times, map(self.sign, parts), self.quick_sign(content))
+
+    def _inside_logarithms(self, form: Form) -> Form | None:
+        """For a sum of logarithms, the one number whose logarithm it is."""
+        logs = all(len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1 for m in form.terms)
+        return algebra.exponential(self, form) if logs else None
 
     def sign(self, value: Value) -> int:
         """The signs that are not ruled out."""
@@ -150,7 +193,7 @@ class Facts:
         if (signs := self.sign(value)) in (POSITIVE, NEGATIVE):
             return signs
         crux = self._crux(value)
-        if crux.free and crux.free <= self.parameters:
+        if crux.free and crux.free <= self.parameters and _is_algebraic(crux):
             raise Split(crux)
         raise Undecided("the sign of ", crux.term(), " is not known")
 
@@ -162,7 +205,9 @@ class Facts:
                 if base.op == "log":
                     return self._crux(self.form(base.parts[0]) - 1)
                 return self._crux(inside) if (inside := contents(base)) else atom(base)
-        return rest
+        if (ratio := self._inside_logarithms(rest)) is not None:
+            return self._crux(ratio - 1)
+        return next((part for part in factors(rest) if self.sign(part) not in (POSITIVE, NEGATIVE)), rest)
 
     def quick_sign(self, form: Form) -> int:
         if (value := form.rational) is not None:
@@ -321,6 +366,20 @@ class Facts:
 
 
 _RATIONAL_OPERATORS = frozenset({"number", "apply", "add", "neg", "mul", "div"})
+
+
+@lru_cache(maxsize=16)
+def shared_facts(claims: tuple[Term, ...], parameters: frozenset[Symbol]) -> Facts:
+    """Rates under the same assumptions, such as those of one file, reuse each other's work."""
+    return Facts(parameters).assuming(*claims)
+
+
+def _is_algebraic(form: Form) -> bool:
+    """The solver can tell which signs such a form takes, so a split on it gives no empty case."""
+    powers = [factor for monomial in form.terms for factor in monomial]
+    return all(
+        not isinstance(exponent, Form) and (base.is_variable or not base.free) for base, exponent in powers
+    )
 
 
 def _relations(claim: Term, holds: bool = True) -> Iterator[tuple[Term, Term, int]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from checker.terms import Term
@@ -12,6 +13,7 @@ from .facts import Facts
 from .forms import NOTHING, Form
 from .outcomes import Undecided
 from .scales import FLAT, Growth, direction
+from .series import Series
 from .signs import NEGATIVE, NIL, POSITIVE
 from .summation import summation
 
@@ -29,7 +31,13 @@ class Estimate(NamedTuple):
 class Asymptotics:
     def __init__(self, facts: Facts, horizon: Term) -> None:
         self.facts = facts
-        self._expansions = [Expansion(facts, depth, horizon, summation) for depth in DEPTHS]
+        self._expansions = [Expansion(facts, depth, horizon, self._summation) for depth in DEPTHS]
+        self._lemmas: dict[tuple[Expansion, Term], dict[str, None]] = {}
+
+    def _summation(self, at: Expansion, term: Term) -> Series:
+        if at in self._expansions:  # an outermost sum, which gets a list of lemmas of its own
+            at.lemmas = self._lemmas[at, term] = {}
+        return summation(at, term)
 
     def estimate(self, term: Term) -> Estimate:
         upper, failure = None, Undecided()
@@ -39,14 +47,15 @@ class Asymptotics:
             except Undecided as undecided:
                 failure = undecided
                 continue
+            lemmas = tuple({name: None for part in term.walk() for name in self._lemmas.get((at, part), ())})
             if series.is_zero:
-                return Estimate(FLAT, NOTHING, tuple(at.lemmas))
+                return Estimate(FLAT, NOTHING, lemmas)
             with suppress(Undecided):
                 at.sign(series)
                 scale = at.dominant(series)
-                return Estimate(scale.far, series.terms[scale], tuple(at.lemmas))
+                return Estimate(scale.far, series.terms[scale], lemmas)
             largest = at.largest(error.scale for error in series.bound().errors)
-            upper = Estimate(largest.far, None, tuple(at.lemmas))
+            upper = Estimate(largest.far, None, lemmas)
         if upper is None:
             raise failure
         return upper
@@ -62,3 +71,6 @@ class Asymptotics:
         except Undecided:
             return NEGATIVE | NIL | POSITIVE
         return towards if coefficient is not None else 2 * towards - 1  # this mask and those below it
+
+
+shared_asymptotics = lru_cache(maxsize=16)(Asymptotics)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 
-from checker.terms import FALSE, Term, log
+from checker.terms import  Term, log
 
 from .algebra import PI, angle_of
 from .facts import Facts
@@ -38,8 +38,9 @@ def _by_cases(facts: Facts, left: Term, right: Term) -> int:
     if left.op != "if":
         return negated(_by_cases(facts, right, left))
     condition, chosen, otherwise = left.parts
-    cases = [(facts.assuming(condition), chosen), (facts.assuming(~condition), otherwise)]
-    return reduce(or_, (gap(case, branch, right) for case, branch in cases if not case.proves(FALSE)), NIL)
+    cases = [(condition, chosen), (~condition, otherwise)]
+    possible = [(facts.assuming(case), branch) for case, branch in cases if not facts.proves(~case)]
+    return reduce(or_, (gap(case, branch, right) for case, branch in possible), NIL)
 
 
 def _by_shape(facts: Facts, left: Term, right: Term) -> int:
@@ -65,7 +66,9 @@ def _by_shape(facts: Facts, left: Term, right: Term) -> int:
 
 
 def _side(facts: Facts, pair: tuple[Term, Term]) -> int:
-    """POSITIVE if both are at least 0, and NEGATIVE if both are at most 0."""
+    """POSITIVE if both are at least 0, NEGATIVE if both are at most 0, and NIL if both cancel."""
+    if all(facts.form(term).is_zero for term in pair):
+        return NIL
     for side, allowed in ((POSITIVE, AT_LEAST_ZERO), (NEGATIVE, AT_MOST_ZERO)):
         if all(facts.has_sign(facts.form(term), allowed) for term in pair):
             return side

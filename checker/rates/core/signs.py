@@ -26,3 +26,9 @@ def negated(signs: int) -> int:
 
 def times(left: int, right: int) -> int:
     return left & NIL | (right if left & POSITIVE else 0) | (negated(right) if left & NEGATIVE else 0)
+
+
+def plus(left: int, right: int) -> int:
+    if left & POSITIVE and right & NEGATIVE or left & NEGATIVE and right & POSITIVE:
+        return ANY
+    return (left | right) & NONZERO | left & right & NIL

@@ -19,7 +19,7 @@ _GRID = 10**5  # enclosures are rounded outward to this, since the solver is slo
 class Solver:
     def __init__(self, claims: Sequence[Term]) -> None:
         self._unknowns: dict[Term, Term] = {}
-        self._context = Context(self._abstract(claims))
+        self._context = Context().assuming(*self._abstract(claims))
 
     def proves(self, claim: Term) -> bool:
         *ranges, goal = self._abstract([claim])

@@ -29,7 +29,5 @@ def is_positive_constant(term: Term) -> bool:
 
 def without_wobbles(term: Term) -> Term:
     """The same value, with each wobble written as what it stands for."""
-    if term.free.isdisjoint(WOBBLES):
-        return term
     z = _z()
     return substitute(term, {SWING: Lambda((_z,), z), FRACTION: Lambda((_z,), z - floor(z))})
