@@ -133,7 +133,12 @@ class Analysis:
             row.conditions_hold = rises and _surely(self._asymptotics.size(squares / steps), NEGATIVE)
 
     def _answer(self, row: Rate, estimate: Estimate) -> None:
-        problem, (growth, coefficient, lemmas) = self._problem, estimate
+        problem, growth, coefficient, lemmas = (
+            self._problem,
+            estimate.growth,
+            estimate.constant,
+            estimate.lemmas,
+        )
         order = NOTHING if coefficient == NOTHING else growth.form(self.assumed, problem.horizon)
         row.verdict, row.lemmas, row.upper_only = "proved", lemmas, coefficient is None
         row.assumes = tuple(map(problem.restored, self._positive))
@@ -183,7 +188,7 @@ class Analysis:
                 else POSITIVE
             )
         if gap != NIL and row.order is not None:
-            row.verdict = "undecided" if row.upper_only and gap == POSITIVE else "refuted"
+            row.verdict = "undecided" if derived.coefficient is None and gap == POSITIVE else "refuted"
             fault = "is loose" if gap == NEGATIVE else "is not reached"
             found = "the derived order is at most " if row.upper_only else "the derived order is "
             row.message = ("the expected order ", expect, f" {fault}: {found}", row.order)

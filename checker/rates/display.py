@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from fractions import Fraction
 
 from checker.terms import CLAIM, ONE, ZERO, Term, make, number
 
-from .core.algebra import power
-from .core.factoring import divide, factors, lowest_terms
+
+from .core.factoring import factors, lowest_terms
 from .core.facts import Facts
 from .core.forms import (
     EULER,
@@ -15,7 +16,6 @@ from .core.forms import (
     UNIT,
     Form,
     Value,
-    atom,
     contents,
     join,
     monomials,
@@ -45,11 +45,9 @@ class Display:
         content, rest = (
             (content * order, rest) if len((content * order).terms) == 1 else lowest_terms(form * order)
         )
-        parts = factors(rest)
-        content = self._cancelled(content, parts)
         ((powers, size),) = content.terms.items()
-        sums = []
-        for factor in parts:
+        sums: Counter[Term] = Counter()
+        for factor in factors(rest):
             if within(self._facts.quick_sign(factor), AT_MOST_ZERO) or all(
                 c < 0 for c in factor.terms.values()
             ):
@@ -57,26 +55,15 @@ class Display:
             if (value := factor.rational) is not None:
                 size *= value
             else:
-                sums.append(self._sum(factor))
+                sums[self._sum(factor)] += 1
         above, below = self._powers(powers)
-        above += sums
+        above += [power_term(factor, number(times)) for factor, times in sums.items()]
         for side, whole in ((above, abs(size.numerator)), (below, size.denominator)):
             side.sort(key=self._place)
             side[:0] = [number(whole)] if whole != 1 else []
         top = join("mul", above, ONE)
         fraction = make("div", top, join("mul", below, ONE)) if below else top
         return -fraction if size < 0 else fraction
-
-    def _cancelled(self, content: Form, parts: list[Form]) -> Form:
-        """Takes out of `parts` each one that divides a denominator, as 1 - r does 1 - r^2."""
-        for base, exponent in next(iter(content.terms)):
-            if exponent == -1 and (inside := contents(base)):
-                for part in parts:
-                    if len(part.terms) > 1 and (rest := divide(inside, part)):
-                        parts.remove(part)
-                        content = content * atom(base) * power(self._facts, rest, -1)
-                        break
-        return content
 
     def _powers(self, powers: tuple[tuple[Term, Value], ...]) -> tuple[list[Term], list[Term]]:
         """The factors of the numerator and of the denominator. Constants share a root or a symbolic exponent."""

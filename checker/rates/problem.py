@@ -46,7 +46,9 @@ class Problem:
         self._varying = {self.sequence, self.horizon.head}
         self.right = self.scalar(self.claim.parts[1 if claim.op[0] == "<" else 0])
         typed_index = question.sequence.parts[0] if question.sequence.parts else Symbol("t", INTEGER)()
-        self.index = typed_index.head.fresh()() if typed_index.head in self.right.free | self._varying else typed_index
+        self.index = (
+            typed_index.head.fresh()() if typed_index.head in self.right.free | self._varying else typed_index
+        )
         self.step = self.sequence(self.index) if self.sequence.takes else self.sequence()
         self.schedule = self._scalar(put(schedule, typed_index, self.index), self._varying | self.index.free)
         for condition in where:

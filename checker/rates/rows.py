@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.entries import Rate
-from checker.terms import BINDERS, CLAIM,  INTEGER, SCALAR, And, InputError, Term, lift
+from checker.kernel import TooLarge
+from checker.terms import BINDERS, CLAIM, INTEGER, SCALAR, And, InputError, Term, lift
 
 from .analysis import Analysis
 from .cases import Case, shortest, split
@@ -50,6 +51,8 @@ def rows(
             found = _by_cases(problem, blank, None if expect is None else lift(expect), must_apply)
         except Undecided as undecided:
             found = [replace(blank, message=undecided.reason)]
+        except (RecursionError, TooLarge):
+            found = [replace(blank, message=("the expression is too large to work with",))]
     for row in found:
         if row.verdict == "proved" and question.bound.verdict != "proved":
             row.verdict = "conditional"

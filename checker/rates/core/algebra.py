@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from checker.terms import Rational, Term, make, number, pi, put
 
-from .factoring import lowest_terms, reduced
+from .factoring import factors, lowest_terms, reduced
 from .forms import (
     EULER,
     HALF,
@@ -102,15 +102,16 @@ def power(facts: Facts, base: Form, exponent: Value) -> Form:
         if facts.sign(exponent) != POSITIVE:
             raise Undecided("it may divide by zero")
         return NOTHING
-    ((factors, size),) = content.terms.items()
-    if _reads_better_negated(facts, rest):
-        rest, size = -rest, -size
-    if rest != UNIT:
-        factors = (*factors, (rest.as_base(), 1))
-    raised = [(factor, own * exponent) for factor, own in factors]
+    ((powers, size),) = content.terms.items()
+    for factor in factors(rest):
+        if _reads_better_negated(facts, factor):
+            factor, size = -factor, -size
+        if factor != UNIT:
+            powers = (*powers, (factor.as_base(), 1))
+    raised = [(factor, own * exponent) for factor, own in powers]
     if type(exponent) is int:
         return product(raised) * rational_power(size, exponent)
-    if size > 0 and all(within(facts.sign_of_base(factor), AT_LEAST_ZERO) for factor, _ in factors):
+    if size > 0 and all(within(facts.sign_of_base(factor), AT_LEAST_ZERO) for factor, _ in powers):
         return product([*raised, *_number_power(size, exponent)])
     return product([(base.as_base(), exponent)])
 
@@ -131,22 +132,22 @@ def _reads_better_negated(facts: Facts, form: Form) -> bool:
 
 def _prime_factors(value: Rational) -> dict[int, int]:
     """The last factor of a large number may be composite, which can only lose a cancellation."""
-    factors: dict[int, int] = {}
+    powers: dict[int, int] = {}
     for whole, direction in ((value.numerator, 1), (value.denominator, -1)):
         for prime in range(2, min(math.isqrt(whole), 1000) + 1):
             while whole % prime == 0:
                 whole //= prime
-                factors[prime] = factors.get(prime, 0) + direction
+                powers[prime] = powers.get(prime, 0) + direction
         if whole > 1:
-            factors[whole] = direction
-    return factors
+            powers[whole] = direction
+    return powers
 
 
 def _smallest_root(value: Rational) -> tuple[Term, int]:
     """A number above 1, as small as possible, and the power of it that `value` is."""
-    factors = _prime_factors(value)
-    times = math.gcd(*factors.values()) * (1 if value > 1 else -1)
-    return number(math.prod(Fraction(prime) ** (count // times) for prime, count in factors.items())), times
+    powers = _prime_factors(value)
+    times = math.gcd(*powers.values()) * (1 if value > 1 else -1)
+    return number(math.prod(Fraction(prime) ** (count // times) for prime, count in powers.items())), times
 
 
 def _number_power(value: Rational, exponent: Value) -> list[tuple[Term, Value]]:
@@ -162,16 +163,14 @@ def logarithm(facts: Facts, argument: Form) -> Form:
     if within(facts.sign(argument), AT_MOST_ZERO):
         raise Undecided("it takes the logarithm of ", argument.term())
     content, rest = lowest_terms(argument)
-    ((factors, size),) = content.terms.items()
-    if rest == -UNIT or any(facts.sign_of_base(base) != POSITIVE for base, _ in factors):
+    ((powers, size),) = content.terms.items()
+    if rest == -UNIT or any(facts.sign_of_base(base) != POSITIVE for base, _ in powers):
         return atom(make("log", argument.term()))
     if size != 1:
-        factors = (*factors, _smallest_root(size))
+        powers = (*powers, _smallest_root(size))
     if rest != UNIT:
-        factors = (*factors, (rest.term(), 1))
-    return total(
-        exponent * (UNIT if base is EULER else atom(make("log", base))) for base, exponent in factors
-    )
+        powers = (*powers, (rest.term(), 1))
+    return total(exponent * (UNIT if base is EULER else atom(make("log", base))) for base, exponent in powers)
 
 
 def exponential(facts: Facts, argument: Form) -> Form:

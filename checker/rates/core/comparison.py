@@ -11,11 +11,12 @@ from .algebra import exponential, quotient
 from .closed import GEOMETRIC
 from .expansion import Expansion
 from .facts import Facts
-from .forms import UNIT, Form, simplest
+from .forms import UNIT, Form, atom, simplest
 from .outcomes import Undecided
 from .scales import LINEAR, Growth, Scale, direction
 from .series import ZERO_SERIES, Series, at_most, equivalent_to
-from .signs import NEGATIVE, NIL
+from .signs import NEGATIVE, NIL, POSITIVE
+from .special import some_positive
 from .waves import mean
 
 COMPARISON, CONVERGENT = "integral comparison", "convergence of the series, by integral comparison"
@@ -74,6 +75,8 @@ def _piece(near: Expansion, scale: Scale, coefficient: Form, index: Term) -> Pie
     if index.head in coefficient.free:
         average = None if growth.exponent else mean(facts, coefficient, index, near.horizon)
         lemmas += (AVERAGING,) if average else ()
+        if average is None and facts.has_sign(coefficient, POSITIVE):
+            average = atom(some_positive(near.horizon))
     return Piece(outer, growth, average and average * factor, False, lemmas)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 
-from checker.terms import INTEGER, RELATIONS, Symbol, Term, make, number
+from checker.terms import INTEGER, ONE, RELATIONS, ZERO, Symbol, Term, make, number
 
 from .algebra import PI
 from .facts import Facts, connective
@@ -15,7 +15,7 @@ from .outcomes import Undecided
 from .scales import CONSTANT, HORIZON, compare
 from .series import ZERO_SERIES, Calculus, Series, exactly
 from .signs import ALLOWED, NEGATIVE, NIL, POSITIVE, negated
-from .special import FRACTION, SWING
+from .special import FRACTION, SWING, SWITCH, WOBBLES
 
 MOST_STAIRS = 24
 
@@ -68,12 +68,7 @@ class Expansion(Calculus):
             case "exp", argument:
                 return self.exp(of(argument))
             case "log", argument:
-                value = of(argument).constant
-                return (
-                    self.log(of(argument))
-                    if value is None
-                    else exactly(self.facts.form(make("log", value.term())))
-                )
+                return self.log(of(argument))
             case "cos" | "sin", argument:
                 return self._wave(term, argument)
             case "floor", argument:
@@ -86,11 +81,9 @@ class Expansion(Calculus):
                 return self._extreme(POSITIVE if term.op == "max" else NEGATIVE, list(map(of, parts)))
             case "if", condition, chosen, otherwise:
                 holds = self.truth(condition)
-                return (
-                    self._either(of(chosen), of(otherwise))
-                    if holds is None
-                    else of(chosen if holds else otherwise)
-                )
+                if holds is None:
+                    return self._switch(condition, of(chosen), of(otherwise))
+                return of(chosen if holds else otherwise)
             case "sum", *_:
                 return self._summation(self, term)
         raise Undecided("the growth of ", term, " is not known")
@@ -144,6 +137,15 @@ class Expansion(Calculus):
                     stair += 1
         return self.add(series, exactly(-atom(FRACTION(argument))))
 
+    def _switch(self, condition: Term, chosen: Series, otherwise: Series) -> Series:
+        """For a condition that is not settled. One that only wobbles, such as t being even, is kept."""
+        if condition.op in RELATIONS and self.horizon.head not in condition.free:
+            gap = self.of(condition.parts[0] - condition.parts[1]).constant
+            if gap is not None and not gap.free.isdisjoint(WOBBLES):
+                switch = SWITCH(make("if", make(condition.op, gap.term(), ZERO), ONE, ZERO))
+                return self.add(otherwise, self.subtract(chosen, otherwise).scaled(atom(switch)))
+        return self._either(chosen, otherwise)
+
     def _either(self, left: Series, right: Series) -> Series:
         return self.add(right, self.subtract(left, right).bound())
 
@@ -153,6 +155,9 @@ class Expansion(Calculus):
             gaps = [self._gap(candidate, other) for other in kept]
             if negated(wanted) not in gaps and NIL not in gaps:
                 kept = [*(other for other, gap in zip(kept, gaps, strict=True) if gap != wanted), candidate]
+        values = [series.constant.term() for series in kept if series.constant is not None]
+        if len(values) == len(kept) > 1:
+            return exactly(self.facts.form(make("max" if wanted == POSITIVE else "min", *values)))
         if len(kept) > 1 and all(map(self._is_positive, kept)):
             # The least of some positive values is at most any one of them.
             sizes = [self.dominant(series) for series in kept]

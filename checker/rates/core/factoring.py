@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from .forms import NOTHING, UNIT, Form, Monomial, Value, contents, product
+from .forms import NOTHING, UNIT, Form, Monomial, Value, atom, contents, product
 
 _MOST_STEPS = 100
 
@@ -48,16 +48,23 @@ def lowest_terms(form: Form) -> tuple[Form, Form]:
 
 
 def factors(form: Form) -> list[Form]:
-    """Finds a factor that lacks one of the bases, which is how most leading coefficients factor."""
+    """Finds a factor that lacks one of the bases, or is a base plus or minus 1. Others are left together."""
+    if len(form.terms) < 3 and all(exponent == 1 for monomial in form.terms for _, exponent in monomial):
+        return [form]
     for base in sorted(form.bases(), key=lambda base: base.rank):
         rows: dict[Value, Form] = {}
         for monomial, coefficient in form.terms.items():
             exponent = dict(monomial).get(base, 0)
             others = Form({tuple(factor for factor in monomial if factor[0] is not base): coefficient})
             rows[exponent] = others + rows.get(exponent, 0)
-        candidate = min(rows.values(), key=lambda row: len(row.terms)).factored()[1]
-        if len(rows) > 1 and len(candidate.terms) > 1 and (rest := divide(form, candidate)):
-            return [*factors(candidate), *factors(rest)]
+        if len(rows) == 1:
+            continue
+        candidates = [min(rows.values(), key=lambda row: len(row.terms)).factored()[1]]
+        if base.is_variable and rows.keys() - {0, 1}:
+            candidates += [1 - atom(base), 1 + atom(base)]
+        for candidate in candidates:
+            if len(candidate.terms) > 1 and (rest := divide(form, candidate)):
+                return [*factors(candidate), *factors(rest)]
     return [form]
 
 

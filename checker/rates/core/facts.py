@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable,  Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING
@@ -29,7 +29,7 @@ from .signs import (
     times,
     within,
 )
-from .special import FRACTION, SWING, is_positive_constant
+from .special import FRACTION, SWING, SWITCH, is_positive_constant
 
 if TYPE_CHECKING:
     from .solver import Solver
@@ -67,10 +67,10 @@ class Facts:
                 facts._record(*relation)
         return facts
 
-    def over(self, binder: Term) -> tuple[Facts, Term, Term]:
+    def over(self, binder: Term, avoid: frozenset[Symbol] = frozenset()) -> tuple[Facts, Term, Term]:
         """Facts that hold inside a sum, with its index and its body. The index is new if it has to be."""
         index, body, lower, upper = binder.parts
-        if any(index.head in term.free for term in (lower, upper, *self.claims)):
+        if index.head in avoid or any(index.head in term.free for term in (lower, upper, *self.claims)):
             index = index.head.fresh()()
             body = binder.at(index)
         return self.assuming(between(index, lower, upper)), index, body
@@ -95,7 +95,10 @@ class Facts:
             if len(monomial) == 1 and monomial[0][1] == 1 and (variable := monomial[0][0]).is_variable:
                 rest = self._lower_bound(Form({monomial: slope}) - form)
                 if rest is not None:
-                    bound: Bound = rest[0] if abs(slope) == 1 else Fraction(rest[0]) / abs(slope), strict or rest[1]
+                    bound: Bound = (
+                        rest[0] if abs(slope) == 1 else Fraction(rest[0]) / abs(slope),
+                        strict or rest[1],
+                    )
                     if variable.sort is INTEGER:
                         bound = bound[0] // 1 + 1 if bound[1] else -(-bound[0] // 1), False
                     key = variable, 1 if slope > 0 else -1
@@ -284,7 +287,7 @@ class Facts:
         return low, strict
 
     def _bound_on(self, base: Term, direction: int) -> Bound | None:
-        if base.head is FRACTION:
+        if base.head in (FRACTION, SWITCH):
             return min(direction, 0), False
         if base.op in ("cos", "sin") or base.head is SWING:
             return -1, False
@@ -339,7 +342,7 @@ class Facts:
                 return first.sign(first.form(chosen)) | second.sign(second.form(otherwise))
             case "sum", *_:
                 return self._sign_of_sum(base)
-        return AT_LEAST_ZERO if base.head is FRACTION else ANY
+        return AT_LEAST_ZERO if base.head in (FRACTION, SWITCH) else ANY
 
     def _sign_of_extreme(self, op: str, parts: list[Term]) -> int:
         choose = min if op == "min" else max  # the masks of single signs are in the order of the signs

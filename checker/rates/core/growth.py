@@ -15,6 +15,7 @@ from .outcomes import Undecided
 from .scales import FLAT, Growth, direction
 from .series import Series
 from .signs import NEGATIVE, NIL, POSITIVE
+from .special import UNKNOWN
 from .summation import summation
 
 DEPTHS = (1, 2, 3, 5)
@@ -26,6 +27,11 @@ class Estimate(NamedTuple):
     growth: Growth
     coefficient: Form | None  # 0 if the term is 0 from some point on
     lemmas: tuple[str, ...]
+
+    @property
+    def constant(self) -> Form | None:
+        """The coefficient, if it has a formula."""
+        return None if self.coefficient is None or UNKNOWN in self.coefficient.free else self.coefficient
 
 
 class Asymptotics:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 
-from checker.terms import  Term, log
+from checker.terms import Term, log
 
 from .algebra import PI, angle_of
 from .facts import Facts

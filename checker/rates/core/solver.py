@@ -6,12 +6,13 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from checker.kernel import TooLarge
 from checker.search import Context
 from checker.terms import BINDERS, SCALAR, And, Eq, Implies, Or, Symbol, Term, make, pi
 
 from .enclosure import enclose
 from .forms import HALF
-from .special import FRACTION, SWING, is_positive_constant
+from .special import FRACTION, SWING, SWITCH, is_positive_constant
 
 _GRID = 10**5  # enclosures are rounded outward to this, since the solver is slow with long numbers
 
@@ -23,7 +24,10 @@ class Solver:
 
     def proves(self, claim: Term) -> bool:
         *ranges, goal = self._abstract([claim])
-        return self._context.assuming(*ranges).routine(goal) is not None
+        try:
+            return self._context.assuming(*ranges).routine(goal) is not None
+        except TooLarge:
+            return False
 
     def _abstract(self, claims: Sequence[Term]) -> list[Term]:
         """What is true of the unknowns, and then the claims in terms of them."""
@@ -46,7 +50,7 @@ class Solver:
 def _ranges(term: Term, value: Term) -> Iterator[Term]:
     if is_positive_constant(term):
         yield value > 0
-    elif term.head is FRACTION:
+    elif term.head in (FRACTION, SWITCH):
         yield And(value >= 0, value <= 1)
     elif term.head is SWING:
         yield And(value >= -1, value <= 1)

@@ -12,22 +12,33 @@ HURWITZ_ZETA = Symbol("zeta", SCALAR, (SCALAR, SCALAR))
 BETA = Symbol("B", SCALAR, (SCALAR, SCALAR), latex=r"\mathrm{B}")
 INTEGRAL = Symbol("Integral", SCALAR, (SCALAR,) * 4)  # integrand, variable, lower, upper
 
-# Wobbles are bounded and have no limit. SWING(z) is z, for z in [-1, 1]; FRACTION(z) is z - floor(z).
+# Wobbles are bounded and have no limit. FRACTION(z) is z - floor(z). SWING(z) is z, for z in [-1, 1], and
+# SWITCH(z) is z, for z in [0, 1].
 # A sign is proved for every value in the closed range, so by compactness a coefficient that holds wobbles
 # and is not zero stays away from zero.
 SWING = Symbol("swing", SCALAR, (SCALAR,))
 FRACTION = Symbol("fraction", SCALAR, (SCALAR,))
-WOBBLES = frozenset({SWING, FRACTION})
+SWITCH = Symbol("switch", SCALAR, (SCALAR,))
+WOBBLES = frozenset({SWING, FRACTION, SWITCH})
+# Stays between two positive constants as its argument grows. Nothing more is known of it.
+UNKNOWN = Symbol("unknown", SCALAR, (SCALAR, SCALAR))
 
 _z = Symbol("z", SCALAR)
 
 
 def is_positive_constant(term: Term) -> bool:
     infinite_sum = term.op == "sum" and term.parts[3].head is INFINITY
-    return infinite_sum or term.head in (ZETA, HURWITZ_ZETA, BETA, INTEGRAL)
+    return infinite_sum or term.head in (ZETA, HURWITZ_ZETA, BETA, INTEGRAL, UNKNOWN)
+
+
+def some_positive(horizon: Term) -> Term:
+    """A new unknown, which never cancels against another."""
+    return UNKNOWN(horizon, _z.fresh()())
 
 
 def without_wobbles(term: Term) -> Term:
     """The same value, with each wobble written as what it stands for."""
     z = _z()
-    return substitute(term, {SWING: Lambda((_z,), z), FRACTION: Lambda((_z,), z - floor(z))})
+    return substitute(
+        term, {SWING: Lambda((_z,), z), SWITCH: Lambda((_z,), z), FRACTION: Lambda((_z,), z - floor(z))}
+    )

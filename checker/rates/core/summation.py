@@ -15,11 +15,9 @@ from .signs import POSITIVE
 
 
 def summation(at: Expansion, term: Term) -> Series:
-    index, body, lower, upper = term.parts
-    if index.head in at.moving | lower.free | upper.free | at.facts.parameters:
-        index = index.head.fresh()()
-        body = term.at(index)
-    summand = at.facts.assuming(index >= lower, index <= upper).form(body)
+    inside, index, body = at.facts.over(term, at.moving | at.facts.parameters)
+    lower, upper = term.parts[2:]
+    summand = inside.form(body)
     first = at.facts.form(lower)
     if closed := closed_form(at, summand, index, first, at.facts.form(upper)):
         return _of_form(at, closed)

@@ -11,7 +11,7 @@ from .algebra import PI, angle_of, cosine, quotient, value_at
 from .facts import Facts
 from .forms import HALF, NOTHING, Form, total
 from .signs import POSITIVE
-from .special import FRACTION, WOBBLES, without_wobbles
+from .special import FRACTION, SWITCH, WOBBLES, without_wobbles
 
 LONGEST_PERIOD = 24
 
@@ -57,6 +57,8 @@ def mean(facts: Facts, coefficient: Form, index: Term, horizon: Term) -> Form | 
 def _period(facts: Facts, wobble: Term, index: Term) -> int:
     """A whole period, or 0 if none is known."""
     inner = wobble.parts[0]
+    if wobble.head is SWITCH:  # it follows the wobbles inside it
+        return 1
     if wobble.head is FRACTION:
         turns = facts.form(inner)
     elif inner.op == "pow":

@@ -30,6 +30,7 @@ from .outcomes import Split, Undecided
 from .scales import HORIZON, INDEX, Scale
 from .series import Series, at_most, equivalent_to, exactly
 from .signs import NIL, POSITIVE
+from .special import some_positive
 from .waves import mean
 
 RIEMANN = "a Riemann sum"
@@ -118,8 +119,11 @@ def _riemann(at: Expansion, cell: Cell, index: Term, x: Term, edges: Series) -> 
     try:
         scale = at.dominant(summed)
         profile = mean(cell.facts, summed.terms[scale], index, at.horizon)
-        if profile is None or at.hides(edges, scale):
+        if at.hides(edges, scale):
             return summed.bound()
+        if profile is None:
+            positive = cell.facts.has_sign(summed.terms[scale], POSITIVE)
+            return equivalent_to(atom(some_positive(at.horizon)), scale) if positive else summed.bound()
         value = integral(at.facts, cell.facts, profile, x, cell.start, cell.stop)
     except Undecided:
         return summed.bound()
