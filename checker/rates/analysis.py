@@ -9,7 +9,7 @@ from checker.entries import Message, Rate
 from checker.kernel import conditions
 from checker.terms import ONE, ZERO, Sum, Term, substitute
 
-from .applicability import Applicability, Obstacle
+from .applicability import Applicability
 from .best import best_constant
 from .cases import Case
 from .core.claims import holds

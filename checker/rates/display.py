@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from checker.terms import CLAIM, ONE, ZERO, Term, make, number
 
-
 from .core.factoring import factors, lowest_terms
 from .core.facts import Facts
 from .core.forms import (
@@ -66,7 +65,7 @@ class Display:
         return -fraction if size < 0 else fraction
 
     def _powers(self, powers: tuple[tuple[Term, Value], ...]) -> tuple[list[Term], list[Term]]:
-        """The factors of the numerator and of the denominator. Constants share a root or a symbolic exponent."""
+        """The numerator and the denominator. Constants share a root or a symbolic exponent."""
         above: list[Term] = []
         below: list[Term] = []
         shared: dict[Value, list[tuple[Term, Value]]] = {}
@@ -82,7 +81,9 @@ class Display:
             elif can_share and abs(exponent) == HALF:
                 shared.setdefault(HALF if exponent > 0 else -HALF, []).append((base, 1))
             else:
-                (above if exponent > 0 else below).append(power_term(self._base(base), number(abs(exponent))))
+                (above if exponent > 0 else below).append(
+                    power_term(self._base(base), number(max(exponent, -exponent)))
+                )
         for exponent, bases in shared.items():
             if isinstance(exponent, Form):
                 if all(flip == -1 for _, flip in bases) and not any(

@@ -187,6 +187,6 @@ def _checked(term: Term) -> Term:
                 facts.form(term)
         except Undecided as undecided:
             raise InputError("".join(map(str, undecided.reason))) from None
-        if ends is None or max(map(abs, ends)) > LARGEST_EXPONENT:
+        if ends is None or max(-ends[0], ends[1]) > LARGEST_EXPONENT:
             raise InputError(f"an exponent must be a real number no larger than {LARGEST_EXPONENT}")
     return term

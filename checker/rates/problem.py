@@ -57,7 +57,8 @@ class Problem:
                     f"the condition {condition} must be about the parameters or the horizon only"
                 )
         self.where = [self.scalar(condition) for condition in where]
-        stated = [*premises, *(h.claim for h in question.hypotheses if not self._is_unfolded(h))]
+        in_force = dict.fromkeys([*question.hypotheses, *question.bound.uses])
+        stated = [*premises, *(h.claim for h in in_force if not self._is_unfolded(h))]
         known = (self._known(part) for claim in stated for part in _conjuncts(claim))
         self.known = [claim for claim in known if claim is not None and self.sequence not in claim.free]
         self.known += [name >= 0 for term, name in self._constants.items() if _is_a_size(term)]
@@ -95,9 +96,9 @@ class Problem:
                     statement = _matrix(part)[0]
                     if statement.op == "known" and statement.parts[0].head is self.sequence:
                         continue  # a schedule is not random
-                    if defines and statement.op == "=" and statement.parts[0].head is self.sequence:
-                        if self._known(part, quantified=True) is None:
-                            raise Undecided(f"the steps are already defined by '{name}'")
+                    gives_steps = defines and statement.op == "=" and statement.parts[0].head is self.sequence
+                    if gives_steps and self._known(part, quantified=True) is None:
+                        raise Undecided(f"the steps are already defined by '{name}'")
                     yield name, part, defines
 
     def scalar(self, term: Term) -> Term:
@@ -173,8 +174,9 @@ def related(claims: Sequence[Term], symbols: frozenset[Symbol]) -> list[Term]:
 @lru_cache(maxsize=64)
 def _stand_in(term: Term) -> Term:
     """The same one each time, so that the rates of one file can share their work."""
-    named = term.unfolded is not None and not term.parts
-    return Symbol(term.head.name if named else str(term), SCALAR)()
+    if term.unfolded is not None and all(part.op == "number" for part in term.parts):
+        return Symbol("_".join([term.head.name, *(str(part.head) for part in term.parts)]), SCALAR)()
+    return Symbol(str(term), SCALAR)()
 
 
 def _matrix(claim: Term) -> tuple[Term, list[Term]]:

@@ -14,7 +14,7 @@ from .core.facts import Facts
 from .core.outcomes import Undecided
 from .problem import related
 
-MOST_TRIALS = 4_000
+MOST_TRIALS = 1_500
 _PLAIN_VALUES: list[Rational] = [
     1,
     2,
@@ -116,19 +116,19 @@ class Search:
         return None
 
     def _breaks(self, claim: Term, point: Point, large: list[int]) -> Witness | None:
-        match claim.op, *claim.parts:
-            case "forall", variable, body if variable.sort is INTEGER and variable.head not in point:
+        match claim.op, claim.parts:
+            case "forall", (variable, body) if variable.sort is INTEGER and variable.head not in point:
                 last = int(point[self._horizon])
                 near = [*large, *(math.floor(value) for value in point.values()), last // 2, last * 3 // 4]
                 indices = {0, *_SMALL, *(index + step for index in near for step in (-1, 0, 1))}
                 ordered = sorted(indices, key=lambda index: (not 1 <= index <= last, index))
                 tries = (self._breaks(body, {variable.head: index, **point}, large) for index in ordered)
                 return next(filter(None, tries), None)
-            case "forall", variable, _ if variable.sort is INTEGER:
+            case "forall", (variable, _) if variable.sort is INTEGER:
                 fresh = variable.head.fresh()()
                 return self._breaks(claim.with_parts(fresh, claim.at(fresh)), point, large)
-            case "implies", premise, conclusion:
+            case "implies", (premise, conclusion):
                 return self._breaks(conclusion, point, large) if self._truth(premise, point) else None
-            case "and", *parts:
+            case "and", parts:
                 return next(filter(None, (self._breaks(part, point, large) for part in parts)), None)
         return Witness(point, claim) if self._truth(claim, point) is False else None

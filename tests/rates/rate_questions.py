@@ -1,5 +1,7 @@
 """Bounds from the literature, posed to the rates engine as a derivation would pose them."""
 
+import sympy
+
 from checker.entries import Hypothesis, Place, Step
 from checker.rates import Question, derive_text
 from checker.terms import INTEGER, SCALAR, VECTOR, E, Eq, ForAll, Lambda, Sum, Symbol, between, norm
@@ -77,3 +79,12 @@ def only(bound, schedule, *where):
 
 def words(message):
     return "".join(map(str, message))
+
+
+def same(text, expected):
+    """Whether two formulas agree, to many digits, at an arbitrary point. A series counts as an unknown."""
+    ratio = sympy.sympify(text) / sympy.sympify(expected)
+    ratio = ratio.replace(sympy.Sum, lambda body, limits: body.subs(limits[0], limits[1] + 2))
+    names = sorted(ratio.free_symbols, key=str)
+    point = {name: sympy.Rational(31 + 7 * k, 101) for k, name in enumerate(names)}
+    return abs(ratio.subs({**point, sympy.Symbol("T"): 1009}).n(30) - 1) < 1e-20

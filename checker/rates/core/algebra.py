@@ -43,38 +43,38 @@ _EXACT_COSINES: dict[Rational, tuple[Rational, int]] = {  # cos(turn * pi) = fac
 def read(facts: Facts, term: Term) -> Form:
     """Use `facts.form`, which remembers."""
     form = facts.form
-    match term.op, *term.parts:
-        case ("number",):
+    match term.op, term.parts:
+        case "number", ():
             return as_form(term.head)
-        case "add", *parts:
+        case "add", parts:
             return total(map(form, parts))
-        case "mul", *parts:
+        case "mul", parts:
             return math.prod(map(form, parts), start=UNIT)
-        case "neg", part:
+        case "neg", (part,):
             return -form(part)
-        case "div", top, bottom:
+        case "div", (top, bottom):
             return form(top) * _raised(facts, bottom, -1)
-        case "sqrt", radicand:
+        case "sqrt", (radicand,):
             return _raised(facts, radicand, HALF)
-        case "pow", base, exponent:
+        case "pow", (base, exponent):
             return _raised(facts, base, simplest(form(exponent)))
-        case "exp", argument:
+        case "exp", (argument,):
             return exponential(facts, form(argument))
-        case "log", argument:
+        case "log", (argument,):
             return logarithm(facts, form(argument))
-        case "cos" | "sin", argument:
+        case "cos" | "sin", (argument,):
             return cosine(form(argument) - (PI * HALF if term.op == "sin" else 0))
-        case "floor", argument:
+        case "floor", (argument,):
             return _floor(facts, form(argument))
-        case "ceiling", argument:
+        case "ceiling", (argument,):
             return -_floor(facts, -form(argument))
-        case "abs", argument:
+        case "abs", (argument,):
             return _extreme(facts, "max", [form(argument), -form(argument)])
-        case "min" | "max", *parts:
+        case "min" | "max", parts:
             return _extreme(facts, term.op, list(map(form, parts)))
-        case "if", condition, chosen, otherwise if (holds := facts.truth(condition)) is not None:
+        case "if", (condition, chosen, otherwise) if (holds := facts.truth(condition)) is not None:
             return form(chosen if holds else otherwise)
-        case "sum", _, _, lower, upper:
+        case "sum", (_, _, lower, upper):
             count = (form(upper) - form(lower) + 1).rational
             if isinstance(count, int) and 0 <= count <= MOST_UNROLLED:
                 return total(form(term.at(lower + step)) for step in range(count))

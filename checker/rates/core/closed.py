@@ -10,6 +10,7 @@ from checker.terms import Sum, Term, make
 
 from .algebra import PI, base_form, power, quotient, value_at
 from .expansion import Expansion
+from .factoring import pulled_apart
 from .facts import Facts
 from .forms import NOTHING, UNIT, Form, Monomial, as_form, atom, product, total
 from .outcomes import Undecided
@@ -39,7 +40,8 @@ def closed_form(at: Expansion, summand: Form, index: Term, lower: Form, upper: F
     parts = summand.collect(index.free)
     if not all(_degree(factors, index) is not None or _is_geometric(factors, index) for factors in parts):
         return None
-    result, used = NOTHING, {}
+    result = NOTHING
+    used: dict[str, None] = {}
     for factors, coefficient in parts.items():
         if (degree := _degree(factors, index)) is not None:
             result += (_sum_of_powers(degree, upper + 1) - _sum_of_powers(degree, lower)) * coefficient
@@ -80,9 +82,8 @@ def _geometric(at: Expansion, factors: Monomial, index: Term, lower: Form, upper
 
 
 def infinite_sum(facts: Facts, summand: Form, index: Term, lower: Form) -> Form:
-    """The value of a series that is known to converge."""
-    content, rest = summand.factored()
-    ((factors, outside),) = content.collect(index.free).items()
+    """The value of a series that is known to converge, and whose summand is not 0."""
+    outside, factors, rest = pulled_apart(summand, index)
     if rest == UNIT and len(factors) == 1 and (zeta := _zeta(facts, factors, index, lower)):
         return outside * zeta
     body = (product(factors) * rest).term()

@@ -25,23 +25,23 @@ def enclose(term: Term) -> tuple[Fraction, Fraction] | None:
 
 
 def _interval(term: Term) -> Any:
-    match term.op, *map(_interval, term.parts):
-        case ("number",):
+    match term.op, list(map(_interval, term.parts)):
+        case "number", ():
             return iv.mpf(term.head.numerator) / term.head.denominator
-        case ("pi",):
+        case "pi", ():
             return +iv.pi
-        case "add", *parts:
+        case "add", parts:
             return sum(parts)
-        case "mul", *parts:
+        case "mul", parts:
             return math.prod(parts)
-        case "neg", value:
+        case "neg", (value,):
             return -value
-        case "div", top, bottom:
+        case "div", (top, bottom):
             return top / bottom
-        case "pow", base, exponent if abs(exponent).b < _LARGEST_EXPONENT:
+        case "pow", (base, exponent) if abs(exponent).b < _LARGEST_EXPONENT:
             return base**exponent
-        case "exp", value if abs(value).b < _LARGEST_EXPONENT:
+        case "exp", (value,) if abs(value).b < _LARGEST_EXPONENT:
             return iv.exp(value)
-        case "sqrt" | "log" | "cos" | "sin", value:
+        case "sqrt" | "log" | "cos" | "sin", (value,):
             return getattr(iv, term.op)(value)
     raise ValueError(term.op)

@@ -35,7 +35,7 @@ class Expansion(Calculus):
     def regime(
         self, facts: Facts, values: Mapping[Symbol, Series], fixed: Iterable[Symbol] = ()
     ) -> Expansion:
-        """The horizon grows and so do `values`. The `fixed` symbols may take any value that the facts allow."""
+        """The horizon grows and so do `values`. A `fixed` symbol takes any value that the facts allow."""
         other = Expansion(facts, self.depth, self.horizon, self._summation)
         other.values = {**other.values, **values}
         other.moving = self.moving.union(values, fixed)
@@ -50,41 +50,41 @@ class Expansion(Calculus):
 
     def _expand(self, term: Term) -> Series:
         of = self.of
-        match term.op, *term.parts:
-            case ("apply",):
+        match term.op, term.parts:
+            case "apply", ():
                 return self.values[term.head]
-            case "add", *parts:
+            case "add", parts:
                 return self.add(*map(of, parts))
-            case "mul", *parts:
+            case "mul", parts:
                 return reduce(self.multiply, map(of, parts))
-            case "neg", part:
+            case "neg", (part,):
                 return of(part).scaled(-1)
-            case "div", top, bottom:
+            case "div", (top, bottom):
                 return self.multiply(of(top), self._reciprocal(bottom))
-            case "sqrt", radicand:
+            case "sqrt", (radicand,):
                 return self.power(of(radicand), HALF)
-            case "pow", base, exponent:
+            case "pow", (base, exponent):
                 return self._power(base, exponent)
-            case "exp", argument:
+            case "exp", (argument,):
                 return self.exp(of(argument))
-            case "log", argument:
+            case "log", (argument,):
                 return self.log(of(argument))
-            case "cos" | "sin", argument:
+            case "cos" | "sin", (argument,):
                 return self._wave(term, argument)
-            case "floor", argument:
+            case "floor", (argument,):
                 return self._floor(argument)
-            case "ceiling", argument:
+            case "ceiling", (argument,):
                 return self._floor(-argument).scaled(-1)
-            case "abs", argument:
+            case "abs", (argument,):
                 return self._extreme(POSITIVE, [of(argument), of(-argument)])
-            case "min" | "max", *parts:
+            case "min" | "max", parts:
                 return self._extreme(POSITIVE if term.op == "max" else NEGATIVE, list(map(of, parts)))
-            case "if", condition, chosen, otherwise:
+            case "if", (condition, chosen, otherwise):
                 holds = self.truth(condition)
                 if holds is None:
                     return self._switch(condition, of(chosen), of(otherwise))
                 return of(chosen if holds else otherwise)
-            case "sum", *_:
+            case "sum", _:
                 return self._summation(self, term)
         raise Undecided("the growth of ", term, " is not known")
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from checker.terms import Term
+
 from .forms import NOTHING, UNIT, Form, Monomial, Value, atom, contents, product
 
 _MOST_STEPS = 100
@@ -74,3 +76,16 @@ def reduced(form: Form) -> Form:
         return form
     content, rest = lowest_terms(form)
     return content * rest
+
+
+def pulled_apart(form: Form, variable: Term) -> tuple[Form, Monomial, Form]:
+    """Three factors: what is free of the variable, the powers that mention it, and the sums that do."""
+    content, rest = lowest_terms(form)
+    ((powers, outside),) = content.collect(variable.free).items()
+    inside = UNIT
+    for factor in factors(rest):
+        if variable.head in factor.free:
+            inside *= factor
+        else:
+            outside *= factor
+    return outside, powers, inside

@@ -96,7 +96,7 @@ class Facts:
                 rest = self._lower_bound(Form({monomial: slope}) - form)
                 if rest is not None:
                     bound: Bound = (
-                        rest[0] if abs(slope) == 1 else Fraction(rest[0]) / abs(slope),
+                        rest[0] if slope in (1, -1) else Fraction(rest[0]) / max(slope, -slope),
                         strict or rest[1],
                     )
                     if variable.sort is INTEGER:
@@ -283,7 +283,7 @@ class Facts:
                 if signs & NEGATIVE:
                     return None
                 bound = 0, signs == POSITIVE
-            low, strict = low + abs(coefficient) * bound[0], strict or bound[1]
+            low, strict = low + coefficient * direction * bound[0], strict or bound[1]
         return low, strict
 
     def _bound_on(self, base: Term, direction: int) -> Bound | None:
@@ -326,25 +326,25 @@ class Facts:
             return POSITIVE
         if inside := contents(base):
             return self.sign(inside)
-        match base.op, *base.parts:
-            case ("number",):
+        match base.op, base.parts:
+            case "number", ():
                 return sign_of(base.head)
-            case "log", argument:
+            case "log", (argument,):
                 return self.quick_sign(self.form(argument) - 1)
-            case "floor", argument:
+            case "floor", (argument,):
                 if self.has_sign(self.form(argument) - 1, AT_LEAST_ZERO):
                     return POSITIVE
                 return AT_LEAST_ZERO if self.has_sign(self.form(argument), AT_LEAST_ZERO) else ANY
-            case "min" | "max", *parts:
+            case "min" | "max", parts:
                 return self._sign_of_extreme(base.op, parts)
-            case "if", condition, chosen, otherwise:
+            case "if", (condition, chosen, otherwise):
                 first, second = self.assuming(condition), self.assuming(~condition)
                 return first.sign(first.form(chosen)) | second.sign(second.form(otherwise))
-            case "sum", *_:
+            case "sum", _:
                 return self._sign_of_sum(base)
         return AT_LEAST_ZERO if base.head in (FRACTION, SWITCH) else ANY
 
-    def _sign_of_extreme(self, op: str, parts: list[Term]) -> int:
+    def _sign_of_extreme(self, op: str, parts: tuple[Term, ...]) -> int:
         choose = min if op == "min" else max  # the masks of single signs are in the order of the signs
         possible = {POSITIVE if op == "min" else NEGATIVE}
         for part in parts:

@@ -236,12 +236,13 @@ def power_term(base: Term, exponent: Term) -> Term:
 
 
 def _monomial_term(monomial: Monomial, coefficient: Rational) -> Term:
-    above, below = [] if coefficient == 1 else [number(coefficient)], []
+    above = [] if coefficient == 1 else [number(coefficient)]
+    below: list[Term] = []
     for base, exponent in monomial:
         if isinstance(exponent, Form):
             above.append(power_term(base, exponent.term()))
         else:
-            (above if exponent > 0 else below).append(power_term(base, number(abs(exponent))))
+            (above if exponent > 0 else below).append(power_term(base, number(max(exponent, -exponent))))
     return make("div", join("mul", above, ONE), join("mul", below, ONE)) if below else join("mul", above, ONE)
 
 

@@ -70,7 +70,7 @@ class Asymptotics:
         return any(at.truth(claim) for at in self._expansions)
 
     def size(self, term: Term) -> int:
-        """The directions in which the size of the term may go: to 0 (NEGATIVE), to neither (NIL), to infinity."""
+        """Where the size of the term may go: to 0 (NEGATIVE), to infinity (POSITIVE), or to neither."""
         try:
             growth, coefficient, _ = self.estimate(term)
             towards = NEGATIVE if coefficient == NOTHING else direction(self.facts, growth)

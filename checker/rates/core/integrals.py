@@ -7,34 +7,35 @@ from contextlib import suppress
 from checker.terms import Term
 
 from .algebra import PI, angle_of, base_form, cosine, logarithm, quotient, value_at
-from .factoring import lowest_terms, reduced
+from .factoring import pulled_apart, reduced
 from .facts import Facts
 from .forms import EULER, HALF, NOTHING, UNIT, Form, Monomial, Value, as_form, atom, product, total
 from .outcomes import Undecided
-from .signs import AT_LEAST_ZERO, NIL, POSITIVE
+from .signs import AT_LEAST_ZERO, NEGATIVE, NIL, POSITIVE
 from .special import BETA, INTEGRAL
 from .waves import linearised
 
 
 def integral(facts: Facts, inside: Facts, profile: Form, x: Term, start: Form, stop: Form) -> Form:
-    """`inside` adds start < x < stop to the facts. Without a closed form, a positive integral stays as it is."""
-    content, rest = lowest_terms(profile)
+    """`inside` adds start < x < stop to the facts. A positive integral may be left as it is."""
+    if profile.is_zero:
+        return NOTHING
+    outside, factors, rest = pulled_apart(profile, x)
+    integrand = product(factors) * rest
     closed = None
     with suppress(Undecided):
-        whole = _antiderivative(inside, linearised(inside, content * rest, x), x)
+        whole = _antiderivative(inside, linearised(inside, integrand, x), x)
         closed = reduced(value_at(facts, whole, x, stop) - value_at(facts, whole, x, start))
         # The sign of a closed form such as 1 - y - sin(pi y) / pi shows only in its integral.
-        if not any(base.op in ("cos", "sin") and base.free for base in closed.bases()):
-            return closed
-    ((factors, outside),) = content.collect(x.free).items()
+        if closed.is_zero or facts.sign(closed) in (POSITIVE, NEGATIVE):
+            return outside * closed
     if (start, stop, rest) == (NOTHING, UNIT, UNIT) and (beta := _beta(facts, factors, x)):
         return outside * beta
-    integrand = product(factors) * rest
     sample = value_at(facts, integrand, x, (start + stop) * HALF)
     if not (inside.has_sign(integrand, AT_LEAST_ZERO) and facts.has_sign(sample, POSITIVE)):
         if closed is None:
             raise Undecided("the integral of ", integrand.term(), " has no known sign")
-        return closed
+        return outside * closed
     return outside * atom(INTEGRAL(integrand.term(), x, start.term(), stop.term()))
 
 

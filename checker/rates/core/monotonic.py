@@ -47,14 +47,14 @@ def _by_shape(facts: Facts, left: Term, right: Term) -> int:
     pairs = list(zip(left.parts, right.parts, strict=True))
     if left.op in _INCREASING:
         return reduce(or_, (gap(facts, *pair) for pair in pairs))
-    match left.op, *pairs:
-        case "neg", pair:
+    match left.op, pairs:
+        case "neg", (pair,):
             return negated(gap(facts, *pair))
-        case "mul" | "div", *_:
+        case "mul" | "div", _:
             return _of_product(facts, pairs, divides=left.op == "div")
-        case "pow", bases, exponents:
+        case "pow", (bases, exponents):
             return _of_power(facts, bases, exponents)
-        case "cos" | "sin", arguments:
+        case "cos" | "sin", (arguments,):
             angles = angle_of(facts, left), angle_of(facts, right)
             for half_turn in (0, -1, 1):
                 margins = [

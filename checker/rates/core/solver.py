@@ -14,6 +14,7 @@ from .enclosure import enclose
 from .forms import HALF
 from .special import FRACTION, SWING, SWITCH, is_positive_constant
 
+MOST_FUNCTIONS = 3  # with more, the laws of log, exp and powers multiply and the solver only runs out
 _GRID = 10**5  # enclosures are rounded outward to this, since the solver is slow with long numbers
 
 
@@ -24,6 +25,8 @@ class Solver:
 
     def proves(self, claim: Term) -> bool:
         *ranges, goal = self._abstract([claim])
+        if sum(map(_is_transcendental, goal.walk())) > MOST_FUNCTIONS:
+            return False
         try:
             return self._context.assuming(*ranges).routine(goal) is not None
         except TooLarge:
@@ -45,6 +48,10 @@ class Solver:
 
         abstracted = [visit(claim) for claim in claims]
         return [*ranges, *abstracted]
+
+
+def _is_transcendental(term: Term) -> bool:
+    return term.op in ("log", "exp") or (term.op == "pow" and bool(term.parts[1].free))
 
 
 def _ranges(term: Term, value: Term) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from .expansion import Expansion
 from .forms import NOTHING, Form, Monomial, as_form, free_in, product
 from .outcomes import Undecided
 from .scales import CONSTANT, INDEX
-from .series import Series, at_most, equivalent_to, exactly
+from .series import ZERO_SERIES, Series, at_most, equivalent_to, exactly
 from .signs import POSITIVE
 
 
@@ -67,6 +67,8 @@ def _one_variable(at: Expansion, summand: Form, index: Term, first: Form, last: 
     near = pieces(at.regime(at.facts, {index.head: exactly(1, INDEX)}), summand.term(), index)
     if any(piece.growth is not None for piece in near):
         return at.add(*(piece.up_to(at, last) for piece in near))
+    if summand.is_zero:
+        return ZERO_SERIES
     at.lemmas[CONVERGENT] = None
     try:
         return equivalent_to(infinite_sum(at.facts, summand, index, first), CONSTANT)
