@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from .candidates import Candidate, Judge
@@ -13,6 +14,7 @@ from .goal import Goal
 from .moves import Moves
 
 _SIMPLIFICATION = 80_000
+_CURES_TRIED, _OPTIONS_TRIED = 3, 50
 _COST_OF_A_CHOICE = 0.004  # in slack; without it the search drifts among choices that change nothing
 
 
@@ -85,22 +87,37 @@ class Search:
         return self._judge.work < self._deadline
 
     def _feasible(self, candidate: Candidate) -> Candidate:
-        """Meet the hypotheses with simple changes, one at a time, or failing that at random."""
-        while candidate.faults and (better := self._simplest_cure(candidate)):
-            candidate = better
-        while candidate.faults and self._has_time:
-            candidate = self._mended(candidate, tries=30, wander=0.1)
-        return candidate
+        """Meet the hypotheses with simple changes, or failing that at random.
 
-    def _simplest_cure(self, candidate: Candidate) -> Candidate | None:
-        for fault in candidate.faults:
-            for key, option in self._moves.simplest_first(candidate.reading(fault).read):
-                if not self._has_time:
-                    return None
-                changed = self._judge.cured(candidate, fault, {key: option})
-                if changed and len(changed.faults) < len(candidate.faults):
-                    return changed
-        return None
+        A cure may break another hypothesis, as when a set is made bounded and loses the first iterate.
+        """
+        best, frontier = candidate, [(candidate, frozenset[Hashable]())]
+        patience = (self._judge.work + 3 * self._deadline) / 4
+        while frontier and best.faults and self._judge.work < patience:
+            frontier.sort(key=lambda pair: 2 * len(pair[0].faults) + len(pair[1]))
+            parent, used = frontier.pop(0)
+            for key, changed in islice(self._simple_cures(parent, used), _CURES_TRIED):
+                frontier.append((changed, used | {key}))
+                best = min(best, changed, key=lambda each: len(each.faults))
+                if len(changed.faults) < len(parent.faults):
+                    break
+        while best.faults and self._has_time:
+            best = self._mended(best, tries=30, wander=0.1)
+        return best
+
+    def _simple_cures(
+        self, candidate: Candidate, used: frozenset[Hashable]
+    ) -> Iterator[tuple[Hashable, Candidate]]:
+        """For each choice not yet used, its simplest option that mends the first fault."""
+        fault, spent = candidate.faults[0], set(used)
+        for key, option in islice(self._moves.simplest_first(candidate.reading(fault).read), _OPTIONS_TRIED):
+            if (
+                key not in spent
+                and self._has_time
+                and (changed := self._judge.cured(candidate, fault, {key: option}))
+            ):
+                spent.add(key)
+                yield key, changed
 
     def _climb(self, current: Candidate) -> Iterator[Candidate]:
         if current.is_broken:
