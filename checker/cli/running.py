@@ -14,7 +14,6 @@ from checker.derivation import Derivation, ignoring_rates, observe
 from checker.entries import Entry
 from checker.reports.describe import Detail, describe
 from checker.reports.record import File, Problem, Proof
-from checker.terms import InputError
 
 from .problems import explain, is_authors
 
@@ -61,13 +60,10 @@ def finish(path: str, derivations: Sequence[Derivation], problem: Problem | None
                 derivation.review()
                 if request.schedule is not None:
                     tried = derivation.try_schedule(request.schedule, request.where)
-        except InputError as error:
-            problem = Problem(path, None, str(error))
         except Exception as error:
             problem = explain(error, path)
         try:
-            proof = describe(derivation.title, derivation.entries, request.detail, tried)
-            proofs.append(proof._replace(ok=proof.ok and (derivation.ok or not proof.checks)))
+            proofs.append(describe(derivation.title, derivation.entries, request.detail, tried))
         except Exception as error:
             problem = problem or explain(error, path)
     file = File(path, tuple(proofs), problem)

@@ -98,10 +98,10 @@ def layout_order(term: Term) -> Box:
 def layout_series(step: Term) -> tuple[Box, Box, Box]:
     """Three claims about steps: their sum diverges, it dominates their squares' sum, and that is finite."""
     total, squares = (row(Glyph("∑", r"\sum"), layout(term)) for term in (step, step**2))
-    vanishes = Joint(Glyph("→", r"\to"), RELATION), Glyph("0", "0")
+    tends = Joint(Glyph("→", r"\to"), RELATION)
     return (
-        row(total, RELATION_SIGNS["="], _INFINITY),
-        row(squares, Glyph("/", "/"), total, *vanishes),
+        row(total, tends, _INFINITY),
+        row(squares, Glyph("/", "/"), total, tends, Glyph("0", "0")),
         row(squares, RELATION_SIGNS["<"], _INFINITY),
     )
 
@@ -132,15 +132,25 @@ def _flatten(term: Term, op: str) -> list[Term]:
     return [leaf for part in term.parts for leaf in _flatten(part, op)] if term.op == op else [term]
 
 
+def _is_fraction(term: Term) -> bool:
+    return term.op == "div" or (term.op == "number" and term.sort is not INTEGER)
+
+
 def _factors(term: Term) -> list[Term]:
     """The factors of a product, with every prefactor before the sums: (c * sum) / d gives c / d and sum."""
     if term.op == "mul":
         factors = [factor for part in term.parts for factor in _factors(part)]
         return sorted(factors, key=lambda factor: factor.op == "sum")
-    if term.op == "div" and not any(factor.op == "sum" for factor in _flatten(term.parts[1], "mul")):
+    if term.op == "div":
         *before, last = _factors(term.parts[0])
+        divisor = term.parts[1]
         if last.op == "sum" and not any(factor.op == "sum" for factor in before):
-            return [reduce(mul, before or [ONE]) / term.parts[1], last]
+            if not any(factor.op == "sum" for factor in _flatten(divisor, "mul")) and not any(
+                map(_is_fraction, before)
+            ):
+                return [reduce(mul, before or [ONE]) / divisor, last]
+            if any(map(_is_fraction, before)):  # a fraction is not stacked on another
+                return [*before, *_factors(last / divisor)]
     return [term]
 
 
@@ -229,7 +239,9 @@ class _Arranger:
             case "dot":
                 return _Set(Fence("⟨⟩", self.listed(parts)), ATOM)
             case "sqrt":
-                return _Set(Root(self.box(parts[0], linear_least=ATOM)), RAISED)
+                box, level = self.set(parts[0])
+                bare = level == ATOM and not isinstance(box, Row)
+                return _Set(Root(box if bare else Fence("()", box, linear=True)), RAISED)
             case "exp" if parts[0] is ONE:
                 return _Set(Glyph("e", r"\mathrm{e}"), ATOM)
             case "log" | "exp" | "cos" | "sin":

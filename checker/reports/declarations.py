@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from checker.notation import layout
-from checker.terms import CLAIM, INTEGER, SAMPLE, SCALAR, VECTOR, And, Symbol, Term, make
+from checker.notation import layout, unicode
+from checker.terms import CLAIM, INTEGER, SAMPLE, SCALAR, VECTOR, And, Eq, Implies, Lambda, Symbol, Term
 
 from .record import Block, Display, Paragraph, Sentence
 from .sentences import listed
 
+_LONGEST_INLINE = 36  # characters
 _NOUNS = {INTEGER: "integer", SCALAR: "scalar", VECTOR: "vector", SAMPLE: "sample"}
 
 
@@ -51,11 +52,16 @@ def introduce(symbols: Sequence[Symbol], signs: Sequence[Term]) -> list[Block]:
             *listed((layout(term),) for term in fixed),
         )
         parts += (f"{verb} not random. ",)
-    abbreviations: list[Block] = [
-        Display(layout(make("=", symbol(*(p() for p in symbol.meaning.parameters)), symbol.meaning.body)))
-        for symbol in symbols
-        if symbol.meaning is not None and symbol.sort is not CLAIM
-    ]
+    abbreviations = [layout(_equation(symbol, symbol.meaning)) for symbol in symbols if symbol.meaning]
+    if any(len(unicode.write(equation)) > _LONGEST_INLINE for equation in abbreviations):
+        return [Paragraph((*parts, "Write")), *map(Display, abbreviations)]
     if abbreviations:
-        parts += ("Write",)
-    return [Paragraph(parts), *abbreviations] if parts else []
+        parts += ("Write ", *listed((equation,) for equation in abbreviations), ".")
+    return [Paragraph(parts)] if parts else []
+
+
+def _equation(symbol: Symbol, meaning: Lambda) -> Term:
+    name = symbol(*(parameter() for parameter in meaning.parameters))
+    if symbol.sort is CLAIM:
+        return And(Implies(meaning.body, name), Implies(name, meaning.body))
+    return Eq(name, meaning.body)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from checker.entries import (
-    Certificate,
     Counterexample,
     Declaration,
     EndOfScope,
@@ -23,6 +23,7 @@ from checker.entries import (
 from checker.notation import layout, layout_chain, text
 from checker.terms import Term
 
+from .certificates import explain
 from .declarations import introduce
 from .rates import describe_rates, rate_facts, rate_name, rate_table
 from .record import (
@@ -44,6 +45,7 @@ from .record import (
 from .sentences import conclusion, finished, listed, sentence
 
 _LETTERS = {"assumption": "A", "definition": "D", "schedule": "S"}
+_FOLLOWS = ("proved", "conditional")
 _LONGEST_LEFTOVER = 24  # terms
 
 
@@ -60,7 +62,8 @@ def shown_path(path: str) -> str:
 
 
 def _shown(place: Place) -> Place:
-    return Place(shown_path(place.path), place.line)
+    in_cell = "ipykernel_" in place.path or place.path.startswith("<")
+    return Place("" if in_cell else shown_path(place.path), place.line)
 
 
 def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Sequence[Rate] = ()) -> Proof:
@@ -84,15 +87,19 @@ def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Seque
             rates = [entry for entry in group if isinstance(entry, Rate)]
             blocks.append(describe_rates(rates, describer.mention))
             checks += [describer.check_rate(rate, asked=rate in tried) for rate in rates]
+        elif kind is EndOfScope:
+            ended = {h: None for entry in group if isinstance(entry, EndOfScope) for h in entry.hypotheses}
+            if ended and group[-1] is not everything[-1]:
+                dropped = listed(describer.mention(hypothesis, named=False) for hypothesis in ended)
+                blocks.append(Paragraph(("From here on we no longer assume ", *dropped, ".")))
         else:
             for entry in group:
-                block = describer.block(entry)
-                blocks += [block] if block else []
-                if isinstance(entry, Step) and isinstance(block, Statement):
-                    checks.append(_check_step(entry, block))
+                blocks += describer.blocks(entry)
+                if isinstance(entry, Step) and isinstance(statement := blocks[-1], Statement):
+                    checks.append(_check_step(entry, statement))
     if detail.plots:
         blocks = _with_figure(blocks, [entry for entry in everything if isinstance(entry, Rate)])
-    return Proof(title, tuple(blocks), tuple(checks), all(check.passed for check in checks))
+    return Proof(title, tuple(blocks), tuple(checks))
 
 
 def describe_alone(recorded: Sequence[Entry]) -> list[Block]:
@@ -100,7 +107,7 @@ def describe_alone(recorded: Sequence[Entry]) -> list[Block]:
     describer = _Describer([], Detail())
     if rates := [entry for entry in recorded if isinstance(entry, Rate)]:
         return [describe_rates(rates, describer.mention)]
-    return [block for block in map(describer.block, recorded) if block]
+    return [block for entry in recorded for block in describer.blocks(entry)]
 
 
 def _with_figure(blocks: list[Block], rates: Sequence[Rate]) -> list[Block]:
@@ -116,7 +123,7 @@ def _with_figure(blocks: list[Block], rates: Sequence[Rate]) -> list[Block]:
 def _kind_of_run(entry: Entry) -> type[Entry]:
     if isinstance(entry, Declaration) or (isinstance(entry, Hypothesis) and entry.kind == "sign"):
         return Declaration
-    return Rate if isinstance(entry, Rate) else Entry
+    return type(entry)
 
 
 def _check_step(step: Step, statement: Statement) -> Check:
@@ -152,6 +159,8 @@ class _Describer:
                 counts[letter] += 1
                 self.labels[entry] = f"{letter}{counts[letter]}"
         cited = {earlier for entry in recorded if isinstance(entry, Step) for earlier in entry.cites}
+        assumed = {entry.claim for entry in recorded if isinstance(entry, Hypothesis)}
+        cited |= {entry for entry in recorded if isinstance(entry, Step) and entry.claim in assumed}
         self.intermediate = cited - {entry.bound for entry in recorded if isinstance(entry, Rate)}
 
     def mention(self, entry: Hypothesis | Step, *, named: bool = True) -> Sentence:
@@ -164,41 +173,40 @@ class _Describer:
             return (entry.name,)
         return (f"{entry.name} ({os.path.basename(entry.place.path)}:{entry.place.line})",)
 
-    def block(self, entry: Entry) -> Block | None:
+    def blocks(self, entry: Entry) -> Iterator[Block]:
         match entry:
+            case Prose(heading=True):
+                yield Heading(entry.text)
             case Prose():
-                return Heading(entry.text) if entry.heading else Paragraph((entry.text,))
+                yield from (Paragraph((" ".join(part.split()),)) for part in re.split(r"\n\s*\n", entry.text))
             case Hypothesis():
                 status = f"local {entry.kind}" if entry.scoped and entry.kind != "schedule" else entry.kind
                 links = (Link(layout(entry.claim)),)
                 notes = tuple(finished(sentence(note)) for note in entry.notes)
-                return Statement(
+                yield Statement(
                     self.labels.get(entry, ""), entry.name, status, _shown(entry.place), links, notes=notes
                 )
-            case EndOfScope() if entry.hypotheses:
-                dropped = listed(map(self.mention, entry.hypotheses))
-                return Paragraph(("From here on we no longer assume ", *dropped, "."))
             case Step():
-                return self.step(entry)
-        return None
+                yield self.step(entry)
 
     def step(self, step: Step) -> Statement:
-        cited = listed(self.mention(entry, named=isinstance(entry, Hypothesis)) for entry in step.cites)
-        reason: Sentence = (step.reason,) if step.reason and not step.links else ()
+        steps_first = sorted(step.cites, key=lambda entry: isinstance(entry, Hypothesis))
+        cited = listed(self.mention(entry, named=False) for entry in steps_first)
+        reason: Sentence = (f"by {step.reason}",) if step.reason and not step.links else ()
         source: Sentence = ("from ", *cited) if cited else ()
-        used = listed(map(self.mention, step.uses)) or ("no hypothesis",)
+        used = listed(map(self.mention, step.uses), "; ", "; ") or ("no hypothesis",)
         return Statement(
             self.labels.get(step, ""),
             step.name,
             step.verdict,
             _shown(step.place),
             _links(step),
-            justification=finished(listed(filter(None, [reason, source]), "; ")),
-            rests_on=("Rests on ", *used, ".") if step.verdict in ("proved", "conditional") else (),
+            justification=finished(listed(filter(None, [reason, source]), ", ")),
+            rests_on=("Rests on: ", *used, ".") if step.verdict in _FOLLOWS else (),
             is_result=step not in self.intermediate,
             failure=tuple(self.failure(step)) if step.verdict != "proved" else (),
             notes=tuple(finished(sentence(note)) for note in step.notes),
-            certificate=tuple(_certificate(step.certificate)) if self.detail.certificates else (),
+            certificate=tuple(explain(step.certificate, step.claim)) if self.detail.certificates else (),
         )
 
     def failure(self, step: Step) -> Iterator[Block]:
@@ -227,9 +235,7 @@ def _links(step: Step) -> tuple[Link, ...]:
         return (Link(layout(step.claim)),)
     formulas = layout_chain(step.claim, [(link.relation, link.right) for link in step.links])
     reasons = [
-        link.reason
-        if link.verdict in ("proved", "conditional")
-        else f"{link.reason}: {link.verdict}".lstrip(": ")
+        ", ".join([f"by {link.reason}"] * bool(link.reason) + ["not proved"] * (link.verdict not in _FOLLOWS))
         for link in step.links
     ]
     return tuple(map(Link, formulas, reasons))
@@ -251,18 +257,3 @@ def _counterexample(example: Counterexample) -> Iterator[Block]:
     yield Paragraph(("A counterexample meets every hypothesis in force, and breaks",))
     yield Display(layout(example.claim))
     yield Table((), tuple(rows))
-
-
-def _certificate(certificate: Certificate) -> Iterator[Block]:
-    for combination in certificate.combinations:
-        if combination.parts:
-            rows = tuple(
-                Row(((layout(multiplier),), (layout(fact), *([f"  ({name})"] if name else []))))
-                for multiplier, fact, name in combination.parts
-            )
-            if certificate.combinations[1:]:
-                yield Display(layout(combination.claim))
-            yield Table((("add this multiple",), ("of",)), rows)
-    if certificate.side_conditions:
-        conditions = listed([(layout(condition),) for condition in certificate.side_conditions], "; ", "; ")
-        yield Paragraph(("Side conditions proved: ", *conditions, "."))

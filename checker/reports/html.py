@@ -53,8 +53,8 @@ def write(files: Sequence[File]) -> str:
     articles: list[str] = []
     index: list[str] = []
     for file in files:
-        for proof in file.proofs or [Proof(file.path, (), (), ok=False)]:
-            anchor, alone = f"proof{len(articles) + 1}", file._replace(proofs=(proof,))
+        for proof in file.proofs or [Proof(file.path, (), ())]:
+            anchor, alone = f"proof{len(articles) + 1}", file.only(proof)
             articles.append("\n".join(_Writer(anchor).proof(alone, proof)))
             index.append(f'<li><a href="#{anchor}">{escape(proof.title)}</a>{_outcome([alone])}</li>')
     title = files[0].proofs[0].title if len(articles) == 1 and files[0].proofs else "Checked proofs"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from checker.notation import tex
 from checker.notation.escape import escape, portable
 
-from .displays import display
+from .displays import display, justification
 from .record import (
     STANDING,
     Block,
@@ -96,8 +96,8 @@ class _Writer:
         self.prefix = f"proof{number + 1}:"
 
     def proof(self, file: File, proof: Proof) -> Iterator[str]:
-        outcome = summary([file._replace(proofs=(proof,))])
-        colour = "proved" if proof.ok and not file.problem else "failed"
+        outcome = summary([file.only(proof)])
+        colour = "proved" if file.only(proof).ok else "failed"
         yield (
             f"\\begin{{center}}\n{{\\LARGE {escape(proof.title)}\\par}}\\medskip\n"
             f"{{\\small\\texttt{{{escape(file.path)}}}\\quad\\textcolor{{{colour}}}{{{outcome}}}}}\n\\end{{center}}"
@@ -126,8 +126,8 @@ class _Writer:
 
     def statement(self, statement: Statement) -> Iterator[str]:
         status = _STATUS.get(statement.status, f"\\textcolor{{muted}}{{{statement.status}}}")
-        justification = self.sentence(statement.justification)
-        yield f"\\statement{{{escape(statement.name)}}}{{{justification}}}{{{status}}}"
+        reason = self.sentence(justification(statement))
+        yield f"\\statement{{{escape(statement.name)}}}{{{reason}}}{{{status}}}"
         tag = f"\\tag{{{statement.label}}}\\label{{{self.prefix}{statement.label}}}"
         yield _equation(statement.links, tag) if statement.links else f"\\[ \\text{{(not stated)}} {tag} \\]"
         if statement.is_result and statement.status == "proved":

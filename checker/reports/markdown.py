@@ -8,7 +8,7 @@ from itertools import count
 
 from checker.notation import tex
 
-from .displays import display
+from .displays import display, justification
 from .record import (
     MARKS,
     STANDING,
@@ -69,9 +69,9 @@ class Markdown:
 
     def proof(self, file: File, proof: Proof) -> Iterator[str]:
         yield f"# {escape(proof.title)}"
-        outcome = summary([file._replace(proofs=(proof,))])
+        outcome = summary([file.only(proof)])
         yield (
-            f"{'✓' if proof.ok and not file.problem else '✗'} **{outcome}**"
+            f"{'✓' if file.only(proof).ok else '✗'} **{outcome}**"
             + f" in {escape(file.path)}" * bool(file.path)
         )
         yield from map(self.block, proof.blocks)
@@ -99,7 +99,7 @@ class Markdown:
         anchor = f'<a id="{self.anchor}-{statement.label.lower()}"></a>' if self.anchor else ""
         status = f"{MARKS[statement.status]} {statement.status}" if statement.is_step else statement.status
         title = f"({statement.label}) " * bool(statement.label) + escape(statement.name).strip()
-        yield f"{anchor}**{title}** · {status}. {self.sentence(statement.justification)}".strip()
+        yield f"{anchor}**{title}** · {status}. {self.sentence(justification(statement))}".strip()
         if statement.links:
             yield self.display(statement.links)
         if statement.is_result and statement.status == "proved":

@@ -12,8 +12,7 @@ from .record import Rates, Row, Sentence, Table, plain
 from .sentences import finished, listed, sentence
 
 _HEADER = (("bound",), ("order",), ("leading term",))
-_BOTH = {True: "hold", False: "do not both hold", None: "are undecided"}
-_ONE = {True: "holds", False: "fails", None: "is undecided"}
+_ANSWERS = {True: "yes", False: "no", None: "undecided"}
 
 
 def schedule_of(rate: Rate) -> Sentence:
@@ -57,11 +56,14 @@ def rate_table(rates: Sequence[Rate], mention: Callable[[Step], Sentence]) -> Ta
     rows: list[Row] = []
     for group in by_schedule(rates):
         rows.append(Row((schedule_of(group[0]),), title=True))
-        rows += [Row((remark,)) for remark in _conditions(group)]
-        for rate in group:
+        remarks = [listed(map(finished, filter(None, _remarks(rate))), " ", " ") for rate in group]
+        shared = remarks[0] if group[1:] and len(set(remarks)) == 1 else ()
+        if opening := listed(filter(None, [*_conditions(group), shared]), " ", " "):
+            rows.append(Row((opening,)))
+        for rate, remark in zip(group, remarks, strict=True):
             rows.append(Row((mention(rate.bound), *_answer(rate)), verdict=rate.verdict))
-            if remarks := listed(map(finished, filter(None, _remarks(rate))), " ", " "):
-                rows.append(Row((remarks,)))
+            if remark and not shared:
+                rows.append(Row((remark,)))
     return Table(_HEADER, tuple(rows))
 
 
@@ -88,7 +90,7 @@ def _conditions(group: Sequence[Rate]) -> Iterator[Sentence]:
     summable = next((rate.square_summable for rate in group if rate.square_summable is not None), None)
     if hold is not None or summable is not None:
         diverges, dominates, squares = layout_series(group[0].sequence)
-        yield (diverges, " and ", dominates, f" {_BOTH[hold]}; ", squares, f" {_ONE[summable]}.")
+        yield (diverges, " and ", dominates, f": {_ANSWERS[hold]}. ", squares, f": {_ANSWERS[summable]}.")
 
 
 def _remarks(rate: Rate) -> Iterator[Sentence]:
@@ -98,7 +100,7 @@ def _remarks(rate: Rate) -> Iterator[Sentence]:
     if rate.upper_only:
         yield ("this order is an upper bound, and may not be tight",)
     if rate.lemmas:
-        yield ("by ", *listed((lemma,) for lemma in rate.lemmas))
+        yield ("by ", *listed(((lemma,) for lemma in rate.lemmas), "; ", "; "))
     if rate.best is not None:
         parameter, value, leading = rate.best
         yield sentence(("the best ", parameter, " is ", value, ", which gives ", leading))

@@ -126,7 +126,6 @@ class Proof(NamedTuple):
     title: str
     blocks: tuple[Block, ...]
     checks: tuple[Check, ...]
-    ok: bool
 
 
 class Problem(NamedTuple):
@@ -151,9 +150,12 @@ class File(NamedTuple):
     def checks(self) -> list[Check]:
         return [check for proof in self.proofs for check in proof.checks]
 
+    def only(self, proof: Proof) -> File:
+        return self._replace(proofs=(proof,))
+
     @property
     def ok(self) -> bool:
-        return self.problem is None and bool(self.checks) and all(proof.ok for proof in self.proofs)
+        return self.problem is None and bool(self.checks) and all(check.passed for check in self.checks)
 
 
 def location(place: Place) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -51,7 +50,6 @@ _COLOURS = {
 _MARGIN, _STEP = 6, 2
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 _GLUE = "\0"  # a space at which a line does not break
-_PARAGRAPHS = re.compile(r"\n\s*\n")
 
 
 def _length(line: Line) -> int:
@@ -131,9 +129,6 @@ class Terminal:
         match block:
             case Heading(text):
                 return self.wrap((text,), columns, "bold underline")
-            case Paragraph((str(text),)):
-                paragraphs = [self.wrap((paragraph,), columns) for paragraph in _PARAGRAPHS.split(text)]
-                return [line for paragraph in paragraphs for line in ([], *paragraph)][1:]
             case Paragraph(sentence):
                 return self.wrap(sentence, columns)
             case Display(formula):
@@ -177,7 +172,7 @@ class Terminal:
                     len(head.source) + 1 if head.source and not lines else hanging
                 )
                 lines.append([Span(start + " " * (_STEP * line.indent) + line.source)])
-            reason = self.wrap((f"[{link.reason}]",), columns, "dim") if link.reason else []
+            reason = self.wrap((link.reason,), columns, "dim") if link.reason else []
             for n, words in enumerate(reason):
                 lines += self.beside([] if n else lines.pop(), words, columns)
         return lines
@@ -194,12 +189,15 @@ class Terminal:
             widths[widths.index(max(widths))] -= 1
         rule = [self.span("─" * columns, "dim")]
         lines: list[Line] = []
+        indent = inset  # of a remark, which stands further in than the row that it is about
         for row in rows:
             if row.title:
+                indent = inset
                 lines += [rule, *self.wrap(row.cells[0], columns, "bold")]
             elif not row.cells[1:]:
-                lines += _indented(self.wrap(row.cells[0], columns - 2 * inset, "dim"), 2 * inset)
+                lines += _indented(self.wrap(row.cells[0], columns - indent, "dim"), indent)
             else:
+                indent = 2 * inset
                 cells = list(self.cells(row, widths, "dim" if row.cells is table.header else ""))
                 first, *rest = _indented(cells, inset)
                 if row.verdict:

@@ -95,7 +95,7 @@ def test_a_failure_shows_its_place_leftover_and_counterexample():
 
 
 def test_a_result_lists_its_hypotheses_and_certificates_wait_for_verbose():
-    assert "Rests on G > 0, update (D1) and bounded gradients (A1)." in terminal()
+    assert "Rests on: G > 0; update (D1); bounded gradients (A1)." in terminal()
     assert "Side conditions" not in terminal()
     assert "Side conditions proved: ηₜ ≥ 0; T ≥ 1." in terminal(verbose=True)
 
