@@ -86,7 +86,7 @@ class Analysis:
             try:
                 used = [problem.claim, *(requirement.claim for requirement in problem.requirements)]
                 obstacle = checks.undefined(*used) or checks.unmet()
-                row.applies = obstacle is None
+                row.applies = None if problem.unchecked else obstacle is None
                 estimate = None if obstacle else self._estimate(substitute(problem.right, self._steps))
             finally:
                 with suppress(Undecided):

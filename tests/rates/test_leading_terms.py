@@ -45,6 +45,12 @@ def test_known_schedules(entry, bound):
         ("weighted", "alpha/sqrt(T)*(3 if t % 2 == 0 else 1)", "(D**2 + 5*G**2*alpha**2)/(4*alpha*sqrt(T))"),
         ("weighted", "max(1/t, 1/sqrt(T))", "(D**2 + G**2*(pi**2/6 + 1))/(2*sqrt(T))"),
         ("uniform", "alpha/sqrt(T)*0.5**floor(3*t/T)", "4*(D**2 + 7*G**2*alpha**2/16)/(alpha*sqrt(T))"),
+        ("weighted", "(2 + (-1)**t)/t", "(D**2 + G**2*Sum((2 + (-1)**t)**2/t**2, (t, 1, oo)))/(4*log(T))"),
+        (
+            "uniform",
+            "1/sqrt((t + 2)*log(t + 2)*log(log(t + 2)))",
+            "G**2*sqrt(log(T)*log(log(T))/T)*log(log(log(T)))/2",
+        ),
         ("uniform", "alpha/log(t + 1)", "G**2*alpha/(2*log(T))"),
     ],
 )
@@ -73,9 +79,9 @@ def test_a_bound_whose_sums_start_at_zero_needs_a_step_there():
     assert same(derive_text(from_zero, "1/sqrt(t + 1)", [])[0].leading_text, "D**2/(2*sqrt(T))")
 
 
-def test_an_integral_without_a_closed_form_has_the_right_value():
-    row = only("weighted", "alpha/t**(1/4)*(1 + cos(pi*(t - 1)/T))/2")
-    truth = rate_numerics.bounds("alpha/t**(1/4)*(1 + cos(pi*(t - 1)/T))/2", {})["weighted"]
+@pytest.mark.parametrize("schedule", ["(1 + cos(pi*(t - 1)/T))/t**(1/4)", "max(1/5, (1 - t/T)**2)"])
+def test_an_integral_without_a_closed_form_has_the_right_value(schedule):
+    row, truth = only("weighted", schedule), rate_numerics.bounds(schedule, {})["weighted"]
     assert "Integral" in row.leading_text
     assert abs(truth / rate_numerics.value(row.leading_text, {}) - 1) < 0.01
 
@@ -119,8 +125,9 @@ def test_the_power_schedule_splits_into_five_cases():
     assert [row.square_summable for row in rows] == [False, False, True, True, True]
 
 
-def test_a_split_can_decide_whether_the_bound_applies():
-    assert [row.applies for row in ask("uniform", "alpha*r**t")] == [True, True, False]
+@pytest.mark.parametrize("schedule", ["alpha*r**t", "1 if t <= T/2 else c"])
+def test_a_split_can_decide_whether_the_bound_applies(schedule):
+    assert [row.applies for row in ask("uniform", schedule)] == [True, True, False]
 
 
 def test_a_split_that_changes_nothing_is_not_shown():

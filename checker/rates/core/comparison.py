@@ -19,7 +19,7 @@ from .signs import NEGATIVE, NIL, POSITIVE
 from .special import some_positive
 from .waves import mean
 
-COMPARISON, CONVERGENT = "integral comparison", "convergence of the series, by integral comparison"
+COMPARISON, CONVERGENT = "integral comparison", "the limit of a convergent series"
 AVERAGING = "averaging over the oscillation"
 
 

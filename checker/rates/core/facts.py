@@ -291,6 +291,10 @@ class Facts:
             return min(direction, 0), False
         if base.op in ("cos", "sin") or base.head is SWING:
             return -1, False
+        if base.op == "log" and direction == 1:
+            low = self._lower_bound(self.form(base.parts[0]))
+            if low is not None and low[0] >= 3:  # above e
+                return 1, True
         return self._bounds.get((base, direction))
 
     def _sign_of_monomial(self, monomial: Monomial) -> int:

@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 
-from checker.terms import ONE, ZERO, Rational, Symbol, Term, exp, make, number
+from checker.terms import INTEGER, ONE, ZERO, Rational, Symbol, Term, exp, make, number
 
 from .outcomes import Undecided
 
@@ -206,6 +206,8 @@ def product(factors: Iterable[tuple[Term, Value]]) -> Form:
     for base, exponent in exponents.items():
         exponent = simplest(exponent)
         if base.op == "number":
+            if base.head == -1 and isinstance(exponent, Form):
+                exponent = simplest(_parity(exponent))
             whole = math.floor(exponent.terms.get((), 0) if isinstance(exponent, Form) else exponent)
             coefficient *= rational_power(base.head, whole)
             exponent = simplest(exponent - whole)
@@ -215,6 +217,15 @@ def product(factors: Iterable[tuple[Term, Value]]) -> Form:
             kept.append((base, exponent))
     kept.sort(key=lambda factor: factor[0].rank)
     return math.prod(opened, start=Form({tuple(kept): _whole(coefficient)}))
+
+
+def _parity(exponent: Form) -> Form:
+    """Without its even multiples of integers."""
+
+    def is_whole(monomial: Monomial) -> bool:
+        return all(base.sort is INTEGER and type(power) is int and power > 0 for base, power in monomial)
+
+    return total(Form({m: 1}) * (c % 2 if is_whole(m) else c) for m, c in exponent.terms.items())
 
 
 def rational_power(base: Rational, exponent: int) -> Rational:

@@ -26,7 +26,10 @@ def gap(facts: Facts, left: Term, right: Term) -> int:
         with suppress(Undecided):
             if (signs := _by_shape(facts, left, right) | NIL) != ANY:
                 return signs
-    signs = facts.sign(facts.form(left) - facts.form(right)) | NIL
+    difference = facts.form(left) - facts.form(right)
+    if (signs := facts.sign(difference) | NIL) == ANY:
+        with suppress(Undecided):
+            return facts.decide(difference) | NIL
     if signs == ANY and left.op == right.op:
         from .derivative import gap_by_derivative
 

@@ -10,7 +10,8 @@ from checker.terms import Term
 from .algebra import PI, angle_of, cosine, quotient, value_at
 from .facts import Facts
 from .forms import HALF, NOTHING, Form, total
-from .signs import POSITIVE
+from .outcomes import Undecided
+from .signs import NIL, POSITIVE
 from .special import FRACTION, SWITCH, WOBBLES, without_wobbles
 
 LONGEST_PERIOD = 24
@@ -80,4 +81,7 @@ def _avoids_whole_turns(facts: Facts, angle: Form, index: Term) -> bool:
     turns = quotient(facts, line[0], PI * 2)
     if (value := turns.rational) is not None:
         return value.denominator > 1
-    return facts.has_sign(turns * turns, POSITIVE) and facts.has_sign(1 - turns * turns, POSITIVE)
+    try:
+        return facts.decide(turns) != NIL and facts.decide(1 - turns * turns) == POSITIVE
+    except Undecided:
+        return False

@@ -92,23 +92,25 @@ def _new_variable(facts: Facts) -> Term:
 
 def _cells(at: Expansion, index: Term, body: Term, x: Term, start: Form, stop: Form) -> Iterator[Cell]:
     """From left to right. A cell is cut wherever a sign that the expansion needs changes."""
+
+    def cell(start: Form, stop: Form, facts: Facts) -> Cell:
+        regime = at.regime(facts, {index.head: exactly(atom(x), HORIZON)}, x.free)
+        return Cell(start, stop, facts, regime.of(body))
+
     pending = [(start, stop)]
     for _ in range(MOST_CELLS):
         start, stop = pending.pop()
-        facts = at.facts.assuming(x > 0, x > start.term(), x < stop.term(), parameters=x.free)
+        inside = x > 0, x > start.term(), x < stop.term()
         try:
-            profile = at.regime(facts, {index.head: exactly(atom(x), HORIZON)}, x.free).of(body)
+            yield cell(start, stop, at.facts.assuming(*inside, parameters=x.free))
         except Split as split:
             if x.head not in split.form.free:
                 raise
-            cut = root(facts, split.form, x)
-            if cut is None or any(at.facts.decide(gap) != POSITIVE for gap in (cut - start, stop - cut)):
-                raise Undecided(
-                    "it is not known where ", split.form.term(), " changes sign, for ", x, " = t/T"
-                ) from None
-            pending += [(cut, stop), (start, cut)]
-        else:
-            yield Cell(start, stop, facts, profile)
+            cut = root(facts := at.facts.assuming(*inside), split.form, x)
+            if cut is not None and all(at.facts.decide(gap) == POSITIVE for gap in (cut - start, stop - cut)):
+                pending += [(cut, stop), (start, cut)]
+            else:  # the point of change has no formula, so a Min or a Max stays in the profile
+                yield cell(start, stop, facts)
         if not pending:
             return
     raise Undecided("the schedule has too many pieces")
