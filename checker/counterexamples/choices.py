@@ -16,7 +16,7 @@ class Leading(tuple[Any, ...]):
 _MAGNITUDES = (2.0, 1 / 2, 3.0, 1 / 4, 4.0, 3 / 2, 3 / 4, 1 / 3, 10.0, 1 / 10, 100.0, 1 / 100)
 # Any real number may be chosen in place of an option that is a float.
 POSITIVE: Options = (1.0, *_MAGNITUDES)
-USUALLY_ONE: Options = (1.0, 0.0, *_MAGNITUDES[:2], -1.0, *_MAGNITUDES[2:], -2.0, -1 / 2)
+USUALLY_ONE: Options = (1.0, *_MAGNITUDES[:2], 0.0, -1.0, *_MAGNITUDES[2:], -2.0, -1 / 2)
 USUALLY_ZERO: Options = (0.0, 1.0, -1.0, 2.0, -2.0, 1 / 2, -1 / 2, 3.0, 1 / 4, -1 / 4, 10.0, -10.0)
 SCALARS, COORDINATES = Leading(USUALLY_ONE), Leading(USUALLY_ZERO)
 INTEGERS = Leading((1, 2, 3, 0, 4, 5, 6, -1, 8, 12, 16, 32, 64))

@@ -37,7 +37,7 @@ _SAMPLE_SPACES = {
 }
 _SAMPLE_SPACE_NAMES = tuple(_SAMPLE_SPACES)
 _LAST_CHANGE = 7  # from this index on, a sequence is a constant times a power of the index
-_CHANGES: Options = (None, 1 / 2, 2.0, 0.0, 1.0, *USUALLY_ONE[4:])
+_FACTORS: Options = (1.0, 1 / 2, 2.0, 0.0, 3 / 4, -1.0, 3 / 2, 1 / 4, 4.0, 1 / 10, 10.0)
 _POWERS: Options = (0, -_HALF, -1, 1, _HALF, -2)
 _NOISE: Options = (1.0, 0.0, 1 / 2, -1.0, 2.0, 1 / 4, -1 / 2, 10.0)
 
@@ -61,6 +61,10 @@ _MIXES = Leading((
 def flat(symbols: Sequence[Symbol]) -> dict[Hashable, object]:
     """Choices that leave each function nothing but its noise: the worst case of many regret bounds."""
     return {(symbol, "mix"): Mix() for symbol in symbols if point_sort(symbol)}
+
+
+def _stepped(level: Value, factor: Value) -> Value:
+    return level * factor if level != 0 else factor - 1
 
 
 class Run(Protocol):
@@ -157,16 +161,16 @@ class Families:
     def _point(self, symbol: Symbol, arguments: Sequence[Value]) -> tuple[Value, ...]:
         return entries(self._merged((symbol, "point"), self._taken(point_sort(symbol), symbol, arguments)))
 
-    def _sequence(self, key: Hashable, index: Value, first: Options) -> Value:
-        arithmetic = self._arithmetic
-        level = self.number((key, "first"), first)
-        known = type(index) is int
-        earlier = None if known and index >= 1 else self._choose((key, "before the first"), _CHANGES)
-        if earlier is not None:
-            level = arithmetic.pick(index < 1, arithmetic.parameter(earlier), level)
+    def _sequence(self, key: Hashable, index: Value, options: Options) -> Value:
+        """A step function times a power of the index. Each step is a factor, so one choice scales the rest."""
+        arithmetic, known = self._arithmetic, type(index) is int
+        level = latest = self.number((key, "first"), options)
+        if (not known or index < 1) and (factor := self.number((key, 0), _FACTORS)) != 1:
+            level = arithmetic.pick(index < 1, _stepped(latest, factor), level)
         for change in range(2, 1 + (min(index, _LAST_CHANGE) if known else _LAST_CHANGE)):
-            if (new := self._choose((key, change), _CHANGES)) is not None:
-                level = arithmetic.pick(index < change, level, arithmetic.parameter(new))
+            if (factor := self.number((key, change), _FACTORS)) != 1:
+                latest = _stepped(latest, factor)
+                level = arithmetic.pick(index < change, level, latest)
         power = 0 if known and index <= 1 else self._choose((key, "power"), _POWERS)
         return (
             level * arithmetic.power(arithmetic.max(index, 1), arithmetic.constant(power)) if power else level

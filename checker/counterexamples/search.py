@@ -10,11 +10,13 @@ from .candidates import Candidate, Judge
 from .choices import INTEGERS, Chosen
 from .evaluator import Instance
 from .families import DIMENSION, SAMPLE_SPACE, flat
+from .floats import close
 from .goal import Goal
 from .moves import Moves
 
 _SIMPLIFICATION = 80_000
-_CURES_TRIED, _OPTIONS_TRIED = 3, 50
+_OPTIONS_TRIED = 40
+_PROGRESS, _PATIENCE = 0.01, 12_000  # a climb starts again after this much work without this much gain
 _COST_OF_A_CHOICE = 0.004  # in slack; without it the search drifts among choices that change nothing
 
 
@@ -96,46 +98,55 @@ class Search:
         while frontier and best.faults and self._judge.work < patience:
             frontier.sort(key=lambda pair: 2 * len(pair[0].faults) + len(pair[1]))
             parent, used = frontier.pop(0)
-            for key, changed in islice(self._simple_cures(parent, used), _CURES_TRIED):
-                frontier.append((changed, used | {key}))
-                best = min(best, changed, key=lambda each: len(each.faults))
-                if len(changed.faults) < len(parent.faults):
-                    break
+            cures = self._simple_cures(parent, used)
+            frontier += [(changed, used | {key}) for key, changed in cures.items()]
+            best = min([best, *cures.values()], key=lambda each: len(each.faults))
         while best.faults and self._has_time:
             best = self._mended(best, tries=30, wander=0.1)
         return best
 
-    def _simple_cures(
-        self, candidate: Candidate, used: frozenset[Hashable]
-    ) -> Iterator[tuple[Hashable, Candidate]]:
-        """For each choice not yet used, its simplest option that mends the first fault."""
-        fault, spent = candidate.faults[0], set(used)
+    def _simple_cures(self, candidate: Candidate, used: frozenset[Hashable]) -> dict[Hashable, Candidate]:
+        """The simplest change that mends the first fault and breaks nothing; or else some that do break."""
+        fault, cures = candidate.faults[0], dict[Hashable, Candidate]()
         for key, option in islice(self._moves.simplest_first(candidate.reading(fault).read), _OPTIONS_TRIED):
-            if (
-                key not in spent
-                and self._has_time
-                and (changed := self._judge.cured(candidate, fault, {key: option}))
-            ):
-                spent.add(key)
-                yield key, changed
+            if key in used or not self._has_time:
+                continue
+            if changed := self._judge.cured(candidate, fault, {key: option}):
+                if len(changed.faults) < len(candidate.faults):
+                    return {key: changed}
+                cures.setdefault(key, changed)
+        return cures
 
     def _climb(self, current: Candidate) -> Iterator[Candidate]:
         if current.is_broken:
             yield current
+        first, record, improved = current, 2.0, self._judge.work
         while not current.faults and current.read and self._has_time:
+            if _cost(current) < record - _PROGRESS:
+                record, improved = _cost(current), self._judge.work
+            elif self._judge.work > improved + _PATIENCE:
+                current, record = self._kicked(first), 2.0
             read = current.slack.read if current.slack.read and self._moves.chance(0.9) else current.read
             changes = self._moves.several(current.chosen, read)
-            bar = _cost(current) + self._moves.tolerance()
+            tolerance = self._moves.tolerance()
             slack = self._judge.slack({**current.chosen, **changes})
-            self._moves.learn(changes, mattered=abs((slack.result or 0) - current.slack.result) > 1e-9)
-            if slack.result is None or slack.result > bar:
+            mattered = slack.result is None or not close(slack.result, current.slack.result)
+            self._moves.learn(changes, mattered=mattered)
+            # Checking the hypotheses costs most, so it is seldom spent on a move that gains nothing.
+            if slack.result is None or slack.result > max(current.slack.result, 0) + tolerance or (not mattered and self._moves.chance(0.8)):
                 continue
             candidate = self._judge.changed(current, changes, slack)
             candidate = self._mended(candidate, tries=12 if slack.result < 0 else 3, keep=changes)
             if candidate.is_broken:
                 yield candidate
-            elif not candidate.faults and _cost(candidate) <= bar:
+            elif not candidate.faults and _cost(candidate) <= _cost(current) + tolerance:
                 current = candidate
+
+    def _kicked(self, start: Candidate) -> Candidate:
+        """Another place to climb from."""
+        changes = {**self._moves.several(start.chosen, start.read), **self._moves.several(start.chosen, start.read)}
+        kicked = self._mended(self._judge.changed(start, changes), tries=6)
+        return start if kicked.faults else kicked
 
     def _mended(
         self, candidate: Candidate, tries: int, keep: Chosen | None = None, wander: float = 0

@@ -9,7 +9,7 @@ from math import inf
 from checker.kernel import canonical, normal
 from checker.search import Context
 from checker.search.schemas import Schema
-from checker.search.shapes import slope, subterms
+from checker.search.shapes import slope, subterms, unique
 from checker.terms import BINDERS, INTEGER, RANGED, And, Eq, InputError, Not, Symbol, Term, between
 
 MAX_CHAIN = 50  # of first terms, each defined by another
@@ -52,10 +52,15 @@ def check(context: Context, new: Schema, earlier: Sequence[Schema]) -> None:
         if other.conclusion.parts[0].head is left.head and not _disjoint(context, new, other):
             raise InputError(f"{left} is defined twice: here and as {other.conclusion}")
     everything = [*earlier, new]
-    if _has_cycle(context, everything) or any(
-        _loops(context, everything, [canonical(s.conclusion.parts[0])]) for s in everything if not s.variables
-    ):
+    sides = [canonical(side) for schema in everything for side in schema.conclusion.parts]
+    fixed = unique(part for side in sides for part in subterms(side) if _is_fixed(part))
+    if _has_cycle(context, everything) or any(_loops(context, everything, [term]) for term in fixed):
         raise InputError(f"the definition of {left} is circular: it must use only earlier terms")
+
+
+def _is_fixed(term: Term) -> bool:
+    """Whether this is one particular term of a sequence, such as x[1]."""
+    return term.op == "apply" and bool(term.parts) and all(part.op == "number" for part in term.parts)
 
 
 def _covering(context: Context, schema: Schema, term: Term) -> Iterator[dict[Term, Term]]:
@@ -96,6 +101,8 @@ def _has_cycle(context: Context, definitions: Sequence[Schema]) -> bool:
         index = next((part for part in left.parts if part.sort is INTEGER), None)
         floored = index is not None and any(inner.routine(index >= low) for low in (0, -MAX_CHAIN))
         for where, use in _uses(inner, right):
+            if _is_fixed(use):
+                continue
             other = next((part for part in use.parts if part.sort is INTEGER), None)
             step = inf if not floored or index is None or other is None else _advance(where, index, other)
             reach[left.head, use.head] = max(reach.get((left.head, use.head), -inf), step)

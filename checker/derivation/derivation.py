@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal
 
 from checker import kernel
@@ -70,11 +70,15 @@ class Derivation(Declarations):
         """Explicit equations or recursions, such as an update rule."""
         return self._hypothesis(name, "definition", equations, for_all, where)
 
+    def scope(self) -> AbstractContextManager[None]:
+        """The hypotheses made inside the `with` block are in force only there."""
+        return self._scope()
+
     @contextmanager
     def suppose(self, name: str, *claims: object, for_all: object = (), where: object = ()) -> Iterator[Line]:
         """A hypothesis that is in force only inside the `with` block."""
         with self._scope():
-            yield self._hypothesis(name, "assumption", claims, for_all, where, scoped=True)
+            yield self._hypothesis(name, "assumption", claims, for_all, where)
 
     @contextmanager
     def schedule(self, name: str, values: Mapping[Term, object], for_all: object = ()) -> Iterator[Line]:
@@ -90,7 +94,7 @@ class Derivation(Declarations):
             if getattr(line.entry, "kind", None) in ("assumption", "sign") and not is_geometric(line.fact.claim)
         ]  # fmt: skip
         with self._scope(suspended):
-            line = self._hypothesis(name, "schedule", equations, for_all, (), scoped=True)
+            line = self._hypothesis(name, "schedule", equations, for_all, ())
             self._settle([line])
             yield line
 
@@ -114,6 +118,14 @@ class Derivation(Declarations):
         if attempt.fact is None:
             return self._continue_from(verdicts.reject(self._ledger, step, attempt))
         return self._continue_from(verdicts.accept(self._ledger, step, attempt.fact, [attempt]))
+
+    def lemma(self, name: str, claim: object, by: object = (), *, for_all: object = (), where: object = ()) -> Line:
+        """A step to one side: it does not start from the line before, and the next step does not start from it."""
+        previous, self._ledger.previous = self._ledger.previous, None
+        try:
+            return self.step(name, claim, by, for_all=for_all, where=where)
+        finally:
+            self._ledger.previous = previous
 
     def chain(
         self,
@@ -241,7 +253,6 @@ class Derivation(Declarations):
         claims: Sequence[object],
         for_all: object,
         where: object,
-        scoped: bool = False,
     ) -> Line:
         ledger = self._ledger
         ledger.claim_name(name)
@@ -258,7 +269,7 @@ class Derivation(Declarations):
             for schema in schemas(kernel.assume(claim)):
                 definitions.check(ledger.context, schema, earlier)
                 earlier.append(schema)
-        line = ledger.assume(Hypothesis(here(), name, claim, kind, scoped))
+        line = ledger.assume(Hypothesis(here(), name, claim, kind))
         self._unsettled.append(line)
         return line
 

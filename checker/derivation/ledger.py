@@ -77,6 +77,7 @@ class Ledger:
         self.stale: set[Line] = set()
         self._started_from: dict[Line, Line | None] = {}
         self._positions: dict[Entry, int] = {}
+        self._depth = 0  # of scopes
 
     def record(self, entry: Entry) -> None:
         self._positions[entry] = len(self._positions)
@@ -95,7 +96,7 @@ class Ledger:
             self._withdraw(self.by_name[name])
 
     def assume(self, entry: Hypothesis) -> Line:
-        fact = hypothesis(entry.claim)
+        fact, entry.scoped = hypothesis(entry.claim), self._depth > 0
         line = self.hypotheses[next(iter(fact.hypotheses))] = Line(self, entry, fact)
         return self.enter(line)
 
@@ -129,11 +130,12 @@ class Ledger:
         outer, context, previous = list(self.in_force), self.context, self.previous
         if hidden := frozenset().union(*(line.fact.hypotheses for line in suspended)):
             self.restrict(line for line in outer if hidden.isdisjoint(line.fact.hypotheses))
-        first = len(self.entries)
+        first, self._depth = len(self.entries), self._depth + 1
         try:
             yield
         finally:
-            made = tuple(entry for entry in self.entries[first:] if isinstance(entry, Hypothesis))
+            self._depth -= 1
+            made = tuple(entry for entry in self.assumptions if entry in self.entries[first:])
             self.in_force, self.context, self.previous = outer, context, previous
             self.record(EndOfScope(here(), made))
 

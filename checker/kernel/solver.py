@@ -17,7 +17,8 @@ from .fact import require
 # Z3 counts this work itself, so verdicts repeat. The clock only stops the rare loop that it does not count.
 RESOURCE_LIMIT = 300_000
 BACKSTOP_MS = 4_000
-CHECK = f"(check-sat-using (try-for (then simplify propagate-values elim-term-ite tseitin-cnf-core nlsat) {BACKSTOP_MS}))"
+_TACTIC = "(then (using-params simplify :elim_and true :blast_distinct true) tseitin-cnf-core nlsat)"
+CHECK = f"(check-sat-using (try-for {_TACTIC} {BACKSTOP_MS}))"
 _OPERATORS = {
     "add": "+",
     "neg": "-",

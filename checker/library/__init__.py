@@ -1,10 +1,13 @@
 """Ready hypotheses and lemmas. They use only what an author can, so each is a model for your own."""
 
+from .argmins import argmin, convex_on_segments, prox
 from .functions import Function, convex, lipschitz, minimiser, polyak_lojasiewicz, smooth, strongly_convex
 from .oracles import bounded_second_moment, bounded_variance, oracle, unbiased
-from .sets import diameter, projection
+from .sets import diameter, nonexpansive, projection
+from .smoothness import cocoercive, stationary
 
 __all__ = [
-    "Function", "bounded_second_moment", "bounded_variance", "convex", "diameter", "lipschitz", "minimiser",
-    "oracle", "polyak_lojasiewicz", "projection", "smooth", "strongly_convex", "unbiased",
+    "Function", "argmin", "bounded_second_moment", "bounded_variance", "cocoercive", "convex", "convex_on_segments",
+    "diameter", "lipschitz", "minimiser", "nonexpansive", "oracle", "polyak_lojasiewicz", "projection", "prox",
+    "smooth", "stationary", "strongly_convex", "unbiased",
 ]  # fmt: skip

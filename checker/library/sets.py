@@ -19,3 +19,9 @@ def projection(d: Derivation, C: Symbol, name: str = "Pi") -> tuple[Any, Line]:
 
 def diameter(d: Derivation, C: Symbol, R: Term) -> Line:
     return d.assume("bounded domain", norm(u - v) <= R, for_all=(u, v), where=[In(u, C), In(v, C)])
+
+
+def nonexpansive(d: Derivation, C: Symbol, Pi: Symbol, projects: Line) -> Line:
+    """Proves that projecting brings a point no further from any point of the set."""
+    closer = norm(Pi(v) - u) ** 2 <= norm(v - u) ** 2
+    return d.lemma(f"{Pi.name} brings points closer", closer, by=projects, for_all=(u, v), where=In(u, C))

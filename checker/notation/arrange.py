@@ -221,6 +221,8 @@ class _Arranger:
         if (positive := _without_minus(term)) is not None:
             return _Set(row(_NEGATIVE, self.box(positive, OPEN)), ADDED)
         match op:
+            case "apply" if term.head.name == "Integral" and len(parts) == 4:
+                return self.integral(*parts)
             case "apply":
                 return self.application(term)
             case "number" if term.sort is INTEGER:
@@ -344,6 +346,11 @@ class _Arranger:
             span = joined(RELATION_SIGNS["<="], [lower, index, upper])
             operator = Scripts(_operator(term.op[:3]), span, large=True)
         return _Set(row(operator, _LINEAR_SPACE, inside), OPEN)
+
+    def integral(self, body: Term, variable: Term, lower: Term, upper: Term) -> _Set:
+        sign = Scripts(Glyph("∫", r"\int"), self.box(lower), self.box(upper))
+        differential = _THIN, Glyph("d", r"\mathrm{d}"), self.box(variable)
+        return _Set(row(sign, _LINEAR_SPACE, self.box(body, OPEN), *differential), OPEN)
 
     def cases(self, term: Term) -> Iterator[tuple[Box, Box]]:
         while term.op == "if":

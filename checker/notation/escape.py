@@ -24,7 +24,7 @@ _MATHEMATICS = {
     "√": r"\surd", "∑": r"\sum", "‖": r"\Vert", "⟨": r"\langle", "⟩": r"\rangle", "𝔼": r"\mathbb{E}",
     "ℝ": r"\mathbb{R}", "∂": r"\partial", "∀": r"\forall", "∃": r"\exists", "′": "'", "±": r"\pm",
     "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "∼": r"\sim", "⊂": r"\subset",
-    "✓": r"\checkmark", "✗": r"\times", "½": r"\tfrac12", "µ": r"\mu",
+    "✓": r"\checkmark", "✗": r"\times", "∫": r"\int", "½": r"\tfrac12", "µ": r"\mu",
 }  # fmt: skip
 _COMMANDS = {
     **{character: f"\\ensuremath{{{tex}}}" for character, tex in _MATHEMATICS.items()},

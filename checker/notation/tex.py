@@ -18,6 +18,8 @@ DELIMITERS = {
 _SIZES = ("", r"\big", r"\Big", r"\bigg", r"\Bigg")
 DISPLAY, INLINE, SCRIPT = range(3)
 _NEEDS_SPACE = re.compile(r"\\[a-zA-Z]+$|[_^]\w$")
+_TEXT = r"\text{"
+_ENDS_IN_WORDS = re.compile(r"\\text\{[\w ]*\}$")
 _NOT_PLAIN = re.compile(r"[^\w ]|_")
 
 
@@ -46,6 +48,9 @@ def _merge(parts: list[_Part]) -> _Part:
     written = [""]
     for part in parts:
         if part.tex:
+            if part.tex.startswith(_TEXT) and _ENDS_IN_WORDS.search(written[-1]):
+                written[-1] = written[-1][:-1] + part.tex.removeprefix(_TEXT)
+                continue
             gap = part.tex[0].isalnum() and _NEEDS_SPACE.search(written[-1])
             written.append(" " + part.tex if gap else part.tex)
     height = max((part.height for part in parts), default=0)

@@ -28,6 +28,8 @@ class Applicability:
 
     def __init__(self, problem: Problem, facts: Facts, values: Mapping[Symbol, Lambda]) -> None:
         self._problem, self._facts, self._steps = problem, facts, problem.steps(values)
+        parameters, schedule = self._steps[problem.sequence]
+        self._defined = Lambda(parameters, And(*needs)) if (needs := conditions(schedule)) else None
 
     def undefined(self, *terms: Term) -> Obstacle | None:
         """Looks at each use of the sequence in these terms."""
@@ -54,8 +56,8 @@ class Applicability:
         if term.unfolded is not None:
             yield from self._needs(term.unfolded)
         elif term.head is self._problem.sequence:
-            if needs := conditions(substitute(term, self._steps)):
-                yield And(*needs)
+            if self._defined is not None:
+                yield self._defined(*term.parts)
         elif term.op in BINDERS:
             yield from (substitute(need, self._steps) for need in bound(term, self._needs))
         elif term.op in ("if", "implies"):

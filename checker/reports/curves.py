@@ -11,7 +11,7 @@ import numpy as np
 
 from checker.entries import Rate
 from checker.notation import layout, text
-from checker.terms import INTEGER, ORDERS, ZERO, Eq, InputError, Term
+from checker.terms import INTEGER, ORDERS, ZERO, Eq, Term
 
 from .numerics import evaluate, unknowns
 from .rates import by_schedule, schedule_of
@@ -31,6 +31,7 @@ _SMALLEST = 1e-12  # a geometric rate would flatten every other curve
 class _Instance(NamedTuple):
     rate: Rate
     bound: Term  # with the schedule put in
+    leading: Term | None
     horizon: Term
     constants: dict[Term, Fraction]
 
@@ -67,41 +68,32 @@ def _legend(group: Sequence[_Instance]) -> Sentence:
 
 
 def _instance(rate: Rate) -> _Instance | None:
+    """None if there is nothing to draw, or no values for the constants were found."""
     claim = None if rate.bound.claim is None else conclusion(rate.bound.claim)
     if claim is None or claim.op not in ORDERS or rate.order is None:
         return None
-    try:
-        bound = claim.parts[claim.op[0] == "<"].subs(rate.sequence, rate.schedule)
-    except InputError:
+    larger_side = claim.parts[claim.op[0] == "<"]
+    bound = larger_side.subs(rate.sequence, rate.schedule)
+    parts = dict.fromkeys([*unknowns(bound), *unknowns(rate.schedule)])
+    horizon = next((p for p in [*unknowns(larger_side), *parts] if p.is_variable and p.sort is INTEGER), None)
+    constants = [part for part in parts if part is not horizon and part not in rate.sequence.parts]
+    # Such a part varies in a way that only running the algorithm would show.
+    varying = any(s.sort is INTEGER for part in constants if not part.is_variable for s in part.free)
+    if horizon is None or varying:
         return None
-    drawn = [bound] if rate.leading is None else [bound, rate.leading]
-    parts = list(dict.fromkeys(part for term in drawn for part in unknowns(term)))
-    growing = [
-        part
-        for part in unknowns(claim.parts[claim.op[0] == "<"]) + parts
-        if part.is_variable and part.sort is INTEGER
-    ]
-    if not growing:
-        return None
-    horizon = growing[0]
-    constants = [
-        part
-        for part in dict.fromkeys([*parts, *unknowns(rate.schedule)])
-        if part is not horizon and part not in rate.sequence.parts
-    ]
-    if any(symbol.sort is INTEGER for part in constants if not part.is_variable for symbol in part.free):
-        return None  # it varies in a way that only running the algorithm would show
+
+    def computable(term: Term) -> bool:
+        return {*unknowns(term)} <= {horizon, *constants}
+
+    leading = rate.leading if rate.leading is not None and computable(rate.leading) else None
+    stated = [*rate.where, *rate.assumes, *(used.claim for used in rate.bound.uses)]
+    conditions = [condition.subs(rate.sequence, rate.schedule) for condition in stated]
     conditions = [
-        *rate.where,
-        *rate.assumes,
-        *(used.claim for used in rate.bound.uses if used.kind != "schedule"),
-    ]
-    conditions = [condition.subs(rate.sequence, rate.schedule) for condition in conditions]
-    conditions = [
-        c for c in [*conditions, *(term > ZERO for term in drawn)] if {*unknowns(c)} <= {horizon, *constants}
+        *filter(computable, conditions),
+        *(term > ZERO for term in (bound, leading) if term is not None),
     ]
     for choice in islice(_choices(constants), _MOST_TRIALS):
-        instance = _Instance(rate, bound, horizon, choice)
+        instance = _Instance(rate, bound, leading, horizon, choice)
         if all(instance.values(condition, {horizon: float(_SCHEDULE_HORIZON)}) for condition in conditions):
             return instance
     return None
@@ -123,7 +115,7 @@ def _points(places: Any, values: Any, least: float) -> tuple[tuple[float, float]
 
 
 def _bound_curves(number: int, instance: _Instance) -> Iterator[Curve]:
-    for term, dashed in (instance.bound, False), (instance.rate.leading, True):
+    for term, dashed in (instance.bound, False), (instance.leading, True):
         if term is not None:
             values = [instance.values(term, {instance.horizon: horizon}) for horizon in _HORIZONS]
             if points := _points(_HORIZONS, values, _SMALLEST):

@@ -14,27 +14,28 @@ _LONGEST_INLINE = 36  # characters
 _NOUNS = {INTEGER: "integer", SCALAR: "scalar", VECTOR: "vector", SAMPLE: "sample"}
 
 
-def _kind(symbol: Symbol) -> tuple[str, str]:
+def _kind(symbol: Symbol, stochastic: bool) -> tuple[str, str]:
     """What the symbol is, in the singular and in the plural."""
     if symbol.is_samples:
         return "a sequence of i.i.d. samples", "sequences of i.i.d. samples"
     if symbol.sort is CLAIM:
         return "a set", "sets"
-    noun, randomness = _NOUNS[symbol.sort], "random " if symbol.random else ""
+    noun, randomness = _NOUNS[symbol.sort], "random " if symbol.random and stochastic else ""
     if any(sort is not INTEGER for sort in symbol.takes):
         kind = randomness + ("real function" if symbol.sort is SCALAR else f"{noun}-valued function")
     elif symbol.takes:
-        kind = f"{randomness or 'non-random '}{noun} sequence"
+        kind = f"{randomness or 'non-random ' * stochastic}{noun} sequence"
     else:
         kind = randomness + noun
     return f"{'an' if kind[0] == 'i' else 'a'} {kind}", f"{kind}s"
 
 
-def introduce(symbols: Sequence[Symbol], signs: Sequence[Term]) -> list[Block]:
+def introduce(symbols: Sequence[Symbol], signs: Sequence[Term], *, stochastic: bool) -> list[Block]:
+    """Where nothing is drawn at random, so that the derivation is not `stochastic`, chance goes unmentioned."""
     kinds: dict[tuple[str, str], dict[Sentence, None]] = {}
     for symbol in symbols:
         if symbol.meaning is None:
-            kinds.setdefault(_kind(symbol), {})[(layout(symbol),)] = None
+            kinds.setdefault(_kind(symbol, stochastic), {})[(layout(symbol),)] = None
     clauses = [
         (*listed(names, ", "), " be " if not n else " ", kind[len(names) > 1])
         for n, (kind, names) in enumerate(kinds.items())
@@ -44,7 +45,7 @@ def introduce(symbols: Sequence[Symbol], signs: Sequence[Term]) -> list[Block]:
     if signs:
         parts += ("Assume ", *conditions, ". ")
     fixed = [symbol[symbol.start] for symbol in symbols if symbol.random and symbol.start is not None]
-    if fixed:
+    if fixed and stochastic:
         verb = " are" if fixed[1:] else " is"
         parts += (
             "The starting value",

@@ -70,6 +70,8 @@ def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Seque
     """`tried` holds the answers to a schedule that is not the file's own."""
     everything = list(dict.fromkeys([*recorded, *tried]))
     describer = _Describer(everything, detail)
+    declared = [symbol for entry in everything if isinstance(entry, Declaration) for symbol in entry.symbols]
+    stochastic = any(symbol.random and symbol.start is None for symbol in declared)
     blocks: list[Block] = []
     checks: list[Check] = []
     for kind, run in groupby(everything, _kind_of_run):
@@ -79,7 +81,7 @@ def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Seque
                 symbol for entry in group if isinstance(entry, Declaration) for symbol in entry.symbols
             ]
             signs = [entry for entry in group if isinstance(entry, Hypothesis)]
-            blocks += introduce(symbols, [sign.claim for sign in signs])
+            blocks += introduce(symbols, [sign.claim for sign in signs], stochastic=stochastic)
             blocks += [
                 Paragraph(("Note: ", *finished(sentence(note)))) for sign in signs for note in sign.notes
             ]

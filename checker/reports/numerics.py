@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any
 
+import mpmath
 import numpy as np
 
+from checker.rates.core.special import BETA, HURWITZ_ZETA, ZETA
 from checker.terms import RANGED, Term
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -20,6 +22,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "ceiling": np.ceil, "not": np.logical_not, "=": np.isclose, "!=": np.not_equal,
     "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
 }  # fmt: skip
+_SPECIAL = {ZETA: mpmath.fp.zeta, HURWITZ_ZETA: mpmath.fp.zeta, BETA: mpmath.fp.beta}
 _REDUCTIONS: dict[str, Callable[..., Any]] = {"sum": np.sum, "min_over": np.min, "max_over": np.max}
 
 
@@ -27,7 +30,7 @@ def unknowns(term: Term) -> list[Term]:
     """The largest parts that are not arithmetic, such as G or a distance, in order of appearance."""
     if term.unfolded is not None:
         return unknowns(term.unfolded)
-    if term.op not in OPERATIONS and term.op not in RANGED:
+    if term.op not in OPERATIONS and term.op not in RANGED and term.head not in _SPECIAL:
         return [] if term.op == "number" else [term]
     found = dict.fromkeys(unknown for part in term.parts for unknown in unknowns(part))
     return [unknown for unknown in found if term.op not in RANGED or unknown is not term.parts[0]]
@@ -43,7 +46,13 @@ def evaluate(term: Term, values: Mapping[Term, Any]) -> Any:
         return np.float64(term.head)
     if term.op in RANGED:
         return _ranged(term, values)
-    return OPERATIONS[term.op](*(evaluate(part, values) for part in term.parts))
+    parts = [evaluate(part, values) for part in term.parts]
+    if term.head not in _SPECIAL:
+        return OPERATIONS[term.op](*parts)
+    try:
+        return np.float64(_SPECIAL[term.head](*map(float, parts)).real)
+    except (ValueError, ArithmeticError):  # at a pole
+        return np.nan
 
 
 def _ranged(term: Term, values: Mapping[Term, Any]) -> Any:

@@ -14,7 +14,7 @@ from checker.terms import ONE, ORDERS, TRUE, VECTOR, Term, dot
 from .context import Context, Stuck
 from .multipliers import Column
 from .rewriting import Equations, Rewriter, Rewritten
-from .schemas import Schema, Targets, bound_samples, schemas
+from .schemas import Binding, Schema, Targets, bound_samples, schemas
 from .shapes import is_closed, operators, outside_binders, scalar_parts, unique
 
 MAX_INSTANCES = 60  # of each cited fact
@@ -91,7 +91,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     used: list[Fact] = []
     for round_ in range(3 if wide else 2):
         if round_:
-            chosen = [(s, b) for s in plain if s.variables for b in _choose(s, targets, wide and round_ == 1)]
+            chosen = [(s, b) for s in plain if s.variables for b in _choose(context, s, targets, wide and round_ == 1)]
         for schema, binding in chosen:
             if (fact := context.instance(schema, binding)) is None:
                 _record_lack(context, schema, binding)
@@ -109,12 +109,17 @@ def _extreme(term: Term) -> tuple[Schema, ...]:
     return schemas(kernel.conjuncts(kernel.extreme(term, term))[0])
 
 
-def _choose(schema: Schema, targets: Targets, wide: bool) -> list[dict[Term, Term]]:
-    scored = [pair for pair in schema.bindings(targets) if pair[0] < max(len(schema.triggers), 1)]
-    return [binding for misses, binding in scored[:MAX_INSTANCES] if misses <= scored[0][0] + 2 * wide]
+def _choose(context: Context, schema: Schema, targets: Targets, wide: bool) -> Iterator[Binding]:
+    fewest = None
+    for misses, binding in schema.bindings(targets)[:MAX_INSTANCES]:
+        if misses >= max(len(schema.triggers), 1) or (fewest is not None and misses > fewest + 2 * wide):
+            return
+        if fewest is None and context.instance(schema, binding):
+            fewest = misses
+        yield binding
 
 
-def _record_lack(context: Context, schema: Schema, binding: dict[Term, Term]) -> None:
+def _record_lack(context: Context, schema: Schema, binding: Binding) -> None:
     if all(
         value.op == "apply" and all(part.op == "apply" for part in value.parts) for value in binding.values()
     ):

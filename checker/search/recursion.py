@@ -42,11 +42,15 @@ def induct(context: Context, claim: Term, index: Term, start: Term, end: Term, p
 
     def next_case(outer: Context, covered: Term) -> Fact:
         earlier = outer.met(kernel.assume(so_far))
+
+        def earlier_case(inner: Context, value: Term) -> Fact:
+            return kernel.detach(kernel.instantiate(earlier, value), inner.need(between(value, start, n)))
+
         return outer.assuming(covered).cases(
             m <= n,
             each,
-            lambda inner, _: kernel.detach(kernel.instantiate(earlier, m), inner.need(between(m, start, n))),
-            lambda inner, _: newest(inner, n + 1, outer.knowing(earlier)),
+            lambda inner, _: earlier_case(inner, m),
+            lambda inner, _: newest(inner, n + 1, outer.knowing(earlier_case(outer, n), earlier)),
         )
 
     step = for_each(context.assuming(from_start), further, next_case)

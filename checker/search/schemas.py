@@ -11,7 +11,7 @@ from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.terms import INTEGER, RANGED, SAMPLE, VECTOR, Lambda, Symbol, Term, substitute
 
-from .shapes import ARITHMETIC, is_bound, is_closed, slope, subterms, unique
+from .shapes import ARITHMETIC, is_bound, is_closed, is_geometric, slope, subterms, unique
 
 Binding = dict[Term, Term]
 MAX_COMBINATIONS = 2_000
@@ -131,7 +131,7 @@ class Schema:
 
 
 def is_trigger(term: Term) -> bool:
-    return (term.op == "apply" and bool(term.parts)) or term.op in RANGED or term.op in ("sqrt", "log")
+    return (term.op == "apply" and bool(term.parts)) or term.op in RANGED or (term.op in ("sqrt", "log") and not is_geometric(term))
 
 
 class Targets:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache
 
 from checker.terms import RELATIONS, Term
 
@@ -12,6 +13,7 @@ from .outcomes import Undecided
 from .signs import ALLOWED, NIL, within
 
 
+@lru_cache(maxsize=256)
 def holds(facts: Facts, claim: Term) -> bool:
     """For a claim whose terms are defined. False means only that no proof was found."""
     match claim.op, claim.parts:

@@ -1,0 +1,62 @@
+"""cvc5 rechecks every arithmetic obligation that Z3 discharged in the shipped derivations.
+
+Run with `-s` to see how many it confirms and how many it cannot decide.
+"""
+
+import runpy
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import cvc5
+import pytest
+from kernel_symbols import a, b
+
+from checker.derivation import ignoring_rates, observe
+from checker.kernel import canonical
+from checker.kernel.solver import Problem
+
+FILES = sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))
+RESOURCE_LIMIT = 20_000
+
+
+def obligations(path):
+    derivations = {}
+    with observe(lambda derivation, entry: derivations.setdefault(derivation)), ignoring_rates():
+        runpy.run_path(str(path))
+    # Entries keep only verdicts; the facts are in the ledger.
+    lines = [line for derivation in derivations for line in derivation._ledger.by_name.values()]
+    seen, scripts = set(), {}
+    for line in lines:
+        facts = list(line.fact.ancestry(stop=seen.__contains__))
+        seen.update(facts)
+        scripts.update((fact.detail, fact.claim) for fact in facts if fact.rule == "arithmetic")
+    return scripts
+
+
+@cache
+def answer(script):
+    terms = cvc5.TermManager()
+    solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
+    solver.setOption("rlimit", str(RESOURCE_LIMIT))
+    parser = cvc5.InputParser(solver, symbols)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic QF_NRA){script}", "obligation")
+    while not (command := parser.nextCommand()).isNull():
+        assert "error" not in command.invoke(solver, symbols)
+    result = solver.checkSat()
+    return "confirmed" if result.isUnsat() else "disputed" if result.isSat() else "undecided"
+
+
+def test_cvc5_would_dispute_a_wrong_obligation():
+    assert answer(Problem(map(canonical, [a > b, ~(a**2 > b**2)])).script) == "disputed"
+    assert answer(Problem(map(canonical, [a > b, b > 0, ~(a**2 > b**2)])).script) == "confirmed"
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_cvc5_never_disagrees(path):
+    scripts = obligations(path)
+    counts = Counter(map(answer, scripts))
+    print(f"{path.name}: {counts['confirmed']} confirmed, {counts['undecided']} undecided")
+    assert not [claim for script, claim in scripts.items() if answer(script) == "disputed"]
+    # A solver that gave up on most of them would check nothing.
+    assert counts["confirmed"] >= 0.75 * len(scripts) > 0
