@@ -4,8 +4,35 @@ from sympy import Rational, oo
 
 from .derivation import Derivation, Line
 from .terms import (
-    Abs, And, E, Eq, ForAll, Implies, In, InputError, Known, Max, Min, Ne, Not, Or, Piecewise, Sum, Tends, Term,
-    ceiling, cos, dot, exp, floor, log, mean, norm, pi, sin, sqrt,
+    Abs,
+    And,
+    E,
+    Eq,
+    ForAll,
+    Implies,
+    In,
+    InputError,
+    Known,
+    Max,
+    Min,
+    Ne,
+    Not,
+    Or,
+    Piecewise,
+    Sum,
+    Tends,
+    Term,
+    ceiling,
+    cos,
+    dot,
+    exp,
+    floor,
+    log,
+    mean,
+    norm,
+    pi,
+    sin,
+    sqrt,
 )  # fmt: skip
 
 __all__ = [

@@ -29,7 +29,9 @@ d.step("positive sums", S[t] > 0, by=[induction(t), sums])
 d.step("monotone steps", eta[t] >= eta[t + 1], by=[steps, sums])
 d.step("one term", norm(g) ** 2 / sqrt(S[t]) <= 2 * (sqrt(S[t]) - sqrt(S[t - 1])), by=sums)
 d.step("telescoped", Sum(norm(g) ** 2 / sqrt(S[t]), (t, 1, T)) <= 2 * sqrt(S[T]), by=telescope(t, 1, T))
-pathwise = d.step("regret (a)", Sum(f[t](x[t]) - f[t](u), (t, 1, T)) <= R * sqrt(2 * S[T]), by=[regret, substitute(steps)])
+pathwise = d.step(
+    "regret (a)", Sum(f[t](x[t]) - f[t](u), (t, 1, T)) <= R * sqrt(2 * S[T]), by=[regret, substitute(steps)]
+)
 
 d = Derivation("AdaGrad-Norm, in expectation")
 d.note("This holds for any fixed point x* of C, and so for the minimiser.")
@@ -44,7 +46,9 @@ d.step("positive sums", S[t] > 0, by=[induction(t), sums])
 d.step("expected sum", E(S[T]) <= T * G**2, by=[induction(T, start=0), sums, moment])
 root = d.step("expected root", E(sqrt(S[T])) <= G * sqrt(T), by=young(sqrt(S[T]), 1, 1 / (G * sqrt(T))))
 sampled = pathwise.at(f=lambda t, v: loss(xi[t], v), g=lambda t, v: loss.gradient(xi[t], v), u=x_star)
-mean = d.step("expected regret", Sum(E(f(x[t]) - f(x_star)), (t, 1, T)) <= sqrt(2) * R * G * sqrt(T), by=sampled)
+mean = d.step(
+    "expected regret", Sum(E(f(x[t]) - f(x_star)), (t, 1, T)) <= sqrt(2) * R * G * sqrt(T), by=sampled
+)
 d.step("the average is feasible", In(x_bar, C), by=jensen(projects, x_bar))
 d.step("Jensen", f(x_bar) <= Sum(f(x[t]), (t, 1, T)) / T, by=jensen(convex_loss, x_bar))
 d.step("averaged iterate (b)", E(f(x_bar)) - f(x_star) <= sqrt(2) * R * G / sqrt(T), by=mean)

@@ -25,7 +25,9 @@ x_bar = d.let("x_bar", Sum(eta[t] * x[t], (t, 1, T)) / steps)
 excess = E(f(x_bar)) - f(x_star)
 
 d.step("Jensen", f(x_bar) <= Sum(eta[t] * f(x[t]), (t, 1, T)) / steps, by=jensen(convex_loss, x_bar))
-averaged = d.step("averaged (a)", excess <= (D**2 + G**2 * squares) / (2 * steps), by=window.at(k=1, u=x_star))
+averaged = d.step(
+    "averaged (a)", excess <= (D**2 + G**2 * squares) / (2 * steps), by=window.at(k=1, u=x_star)
+)
 with d.suppose("the start is not optimal", D > 0), d.schedule("constant", {eta[t]: D / (G * sqrt(T))}) as s:
     d.step("constant steps (b)", excess <= D * G / sqrt(T), on=averaged, by=substitute(s))
 with d.schedule("decaying", {eta[t]: alpha / sqrt(t)}) as s:

@@ -35,4 +35,6 @@ for schedule in alpha / sqrt(T), alpha / sqrt(t):
 
 d.section("Against the bound for unbounded domains")
 d.step("its first term is smaller", norm(x[1] - u) ** 2 <= R**2, by=bounded)
-d.step("its second term is larger", eta[t] <= eta[t] ** 2 / eta[T], by=monotone(decreasing), for_all=(t, 1, T))
+d.step(
+    "its second term is larger", eta[t] <= eta[t] ** 2 / eta[T], by=monotone(decreasing), for_all=(t, 1, T)
+)

@@ -5,7 +5,7 @@ from window import window
 
 from checker import Derivation, E, Eq, Sum, log, norm, sqrt
 from checker.library import Function, bounded_second_moment, convex, minimiser
-from checker.steps import cases, monotone, substitute, summed, swap, telescope
+from checker.steps import monotone, substitute, swap, telescope
 
 d = Derivation("The last iterate of SGD")
 T, t = d.horizon("T"), d.indices("t", start=1)
@@ -36,7 +36,9 @@ def tails(term):
 
 
 squares = Sum(eta[t] ** 2, (t, 1, T))
-whole = d.step("whole run", Sum(p[t], (t, 1, T)) <= D**2 / 2 + G**2 / 2 * squares, by=window.at(k=1, u=x_star))
+whole = d.step(
+    "whole run", Sum(p[t], (t, 1, T)) <= D**2 / 2 + G**2 / 2 * squares, by=window.at(k=1, u=x_star)
+)
 recent = window.at(k=T - k, u=x[T - k])
 d.chain(
     "last k steps",
@@ -46,7 +48,9 @@ d.chain(
 )
 late = d.step("all the tails", tails(p[t] - p[T - k]) <= G**2 / 2 * tails(eta[t] ** 2))
 d.step("consecutive means", Eq(M[k] - M[k + 1], tail(p[t] - p[T - k]) / (k * (k + 1))))
-identity = d.step("last term", Eq(p[T], Sum(p[t], (t, 1, T)) / T + tails(p[t] - p[T - k])), by=telescope(k, 1, T - 1))
+identity = d.step(
+    "last term", Eq(p[T], Sum(p[t], (t, 1, T)) / T + tails(p[t] - p[T - k])), by=telescope(k, 1, T - 1)
+)
 weighted = Sum(eta[t] ** 2 / (T - t), (t, 1, T - 1))
 d.step("partial fractions", Eq(1 / (k * (k + 1)), 1 / k - 1 / (k + 1)))
 d.step("exchanged", Eq(tails(eta[t] ** 2), eta[T] ** 2 + weighted - squares / T), by=swap(tails(eta[t] ** 2)))

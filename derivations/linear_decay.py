@@ -46,6 +46,9 @@ with d.schedule("linear decay", {eta[t]: alpha * (1 - t / (T + 1))}) as decay:
     d.step("one ratio", eta[k] ** 2 / closed.subs(k, k + 1) <= 4 * alpha / (T + 1), by=substitute(decay))
     bracket = d.step("the bracket", eta[T] + weighted <= 4 * alpha, by=tails)
     linear = d.step("linear decay (b)", q[T] <= D**2 / (alpha * T) + 2 * alpha * G**2, by=[last, tails])
-    with d.suppose("the start is not optimal", D > 0), d.schedule("tuned", {alpha: D / (G * sqrt(2 * T))}) as s:
+    with (
+        d.suppose("the start is not optimal", D > 0),
+        d.schedule("tuned", {alpha: D / (G * sqrt(2 * T))}) as s,
+    ):
         d.step("tuned (c)", q[T] <= 2 * sqrt(2) * D * G / sqrt(T), by=substitute(s))
 d.rate(last, {eta[t]: alpha / sqrt(T) * (1 - t / (T + 1))}, expect=1 / sqrt(T))

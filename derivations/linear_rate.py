@@ -18,9 +18,13 @@ delta = d.let("delta", f(x[t]) - f(x_star), t)
 
 with d.scope():
     growth = polyak_lojasiewicz(f, mu, x_star)
-    d.step("descent", delta[t + 1] <= delta[t] - eta / 2 * norm(f.gradient(x[t])) ** 2, by=[is_smooth, update])
+    d.step(
+        "descent", delta[t + 1] <= delta[t] - eta / 2 * norm(f.gradient(x[t])) ** 2, by=[is_smooth, update]
+    )
     d.step("contraction", delta[t + 1] <= (1 - eta * mu) * delta[t], by=growth)
-    geometric = d.step("linear rate (a)", delta[T] <= (1 - eta * mu) ** T * delta[0], by=induction(T, start=0))
+    geometric = d.step(
+        "linear rate (a)", delta[T] <= (1 - eta * mu) ** T * delta[0], by=induction(T, start=0)
+    )
     exponential = d.step("exponential rate (a)", geometric.rhs <= exp(-eta * mu * T) * delta[0], by=optimal)
     long_run = [delta[0] > 0, T >= log(delta[0] / epsilon) / (eta * mu)]
     with d.suppose("not yet optimal", long_run[0]), d.suppose("enough steps", long_run[1]) as enough:

@@ -14,7 +14,9 @@ f, g = loss.mean("f"), loss.gradient(xi[t], x[t])
 
 convex_loss, moment = convex(loss), bounded_second_moment(loss, loss.gradient, G)
 d.define("start at rest", Eq(x[0], x[1]))
-update = d.define("heavy ball", Eq(x[t + 1], x[t] - eta / (t + 1) * g + (t - 1) / (t + 1) * (x[t] - x[t - 1])))
+update = d.define(
+    "heavy ball", Eq(x[t + 1], x[t] - eta / (t + 1) * g + (t - 1) / (t + 1) * (x[t] - x[t - 1]))
+)
 z, q = d.let("z", x[t] + (t - 1) * (x[t] - x[t - 1]), t), d.let("q", E(f(x[t]) - f(x_star)), t)
 a, D = d.let("a", norm(z[t] - x_star) ** 2, t), d.let("D", norm(x[1] - x_star))
 

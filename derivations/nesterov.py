@@ -26,7 +26,11 @@ descent = d.step("descent", f(x[t + 1]) <= f(y[t]) - norm(grad) ** 2 / (2 * L), 
 d.chain(
     "one step",
     new**2 * delta[t + 1] - lam[t] ** 2 * delta[t],
-    ("<=", new * dot(grad, z[t] - x_star) - new**2 * norm(grad) ** 2 / (2 * L), [convexity(is_convex), squares, mixing]),
+    (
+        "<=",
+        new * dot(grad, z[t] - x_star) - new**2 * norm(grad) ** 2 / (2 * L),
+        [convexity(is_convex), squares, mixing],
+    ),
     ("=", L / 2 * (a[t] - a[t + 1]), expand_norm(long)),
 )
 d.step("the potential falls", V[t] <= V[0], by=induction(t))

@@ -19,7 +19,10 @@ d.assume("conditioning", mu <= L)
 d.assume("short steps", eta <= 1 / (2 * L))
 update = d.define("update", Eq(x[t + 1], x[t] - eta * g))
 q, a = d.let("q", E(f(x[t]) - f(x_star)), t), d.let("a", E(norm(x[t] - x_star) ** 2), t)
-D, sigma = d.let("D", norm(x[0] - x_star)), d.let("sigma", sqrt(mean(zeta, norm(loss.gradient(zeta, x_star)) ** 2)))
+D, sigma = (
+    d.let("D", norm(x[0] - x_star)),
+    d.let("sigma", sqrt(mean(zeta, norm(loss.gradient(zeta, x_star)) ** 2))),
+)
 
 close, flat = cocoercive(loss, L, convex_loss, smooth_loss), stationary(f, x_star, L, smooth_loss, optimal)
 expanded = a[t] - 2 * eta * E(dot(grad, x[t] - x_star)) + eta**2 * E(norm(g) ** 2)
@@ -29,13 +32,23 @@ d.chain(
     "one gradient",
     norm(g) ** 2,
     ("<=", 2 * norm(g - h) ** 2 + 2 * norm(h) ** 2),
-    ("<=", 4 * L * (loss(xi[t], x[t]) - loss(xi[t], x_star) - dot(h, x[t] - x_star)) + 2 * norm(h) ** 2, close),
+    (
+        "<=",
+        4 * L * (loss(xi[t], x[t]) - loss(xi[t], x_star) - dot(h, x[t] - x_star)) + 2 * norm(h) ** 2,
+        close,
+    ),
 )
 moment = d.step("second moment", E(norm(g) ** 2) <= 4 * L * q[t] + 2 * sigma**2, by=flat)
 d.chain(
     "contraction",
     a[t + 1],
-    ("<=", (1 - eta * mu) * a[t] - 2 * eta * (1 - 2 * L * eta) * q[t] + 2 * eta**2 * sigma**2, [one_step, pull]),
+    (
+        "<=",
+        (1 - eta * mu) * a[t] - 2 * eta * (1 - 2 * L * eta) * q[t] + 2 * eta**2 * sigma**2,
+        [one_step, pull],
+    ),
     ("<=", (1 - eta * mu) * a[t] + 2 * eta**2 * sigma**2, optimal),
 )
-ball = d.step("noise ball", a[T] <= (1 - eta * mu) ** T * D**2 + 2 * eta * sigma**2 / mu, by=induction(T, start=0))
+ball = d.step(
+    "noise ball", a[T] <= (1 - eta * mu) ** T * D**2 + 2 * eta * sigma**2 / mu, by=induction(T, start=0)
+)

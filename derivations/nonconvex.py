@@ -19,7 +19,9 @@ update = d.define("update", Eq(x[t + 1], x[t] - eta * g_t))
 Delta, size = d.let("Delta", f(x[1]) - f_low), E(norm(grad) ** 2)
 
 descent = d.step(
-    "descent", f(x[t + 1]) <= f(x[t]) - eta * dot(grad, g_t) + L * eta**2 / 2 * norm(g_t) ** 2, by=[is_smooth, update]
+    "descent",
+    f(x[t + 1]) <= f(x[t]) - eta * dot(grad, g_t) + L * eta**2 / 2 * norm(g_t) ** 2,
+    by=[is_smooth, update],
 )
 aligned = d.step("no bias", Eq(E(dot(grad, g_t)), size), by=no_bias)
 moment = d.step("second moment", E(norm(g_t) ** 2) <= size + sigma**2, by=[no_bias, variance])

@@ -20,8 +20,12 @@ update = d.define("update", Eq(x[t + 1], x[t] - eta[t] * g))
 
 d.step("non-negative gaps", delta[t] >= 0, by=optimal)
 slope = d.step("convexity", delta[t] <= dot(g, x[t] - x_star), by=convexity(is_convex))
-d.step("one step", a[t + 1] <= a[t] - 2 * eta[t] * delta[t] + eta[t] ** 2 * norm(g) ** 2, by=expand_norm(update))
-progress = d.step("progress", a[t + 1] <= a[t] - delta[t] ** 2 / G**2, by=[cases(Eq(g, 0)), steps, slope, bounded])
+d.step(
+    "one step", a[t + 1] <= a[t] - 2 * eta[t] * delta[t] + eta[t] ** 2 * norm(g) ** 2, by=expand_norm(update)
+)
+progress = d.step(
+    "progress", a[t + 1] <= a[t] - delta[t] ** 2 / G**2, by=[cases(Eq(g, 0)), steps, slope, bounded]
+)
 d.step("never further", a[t] <= a[1], by=induction(t))
 d.step("bounded iterates (a)", norm(x[t] - x_star) <= D)
 d.step("telescoped", Sum(delta[t] ** 2, (t, 1, T)) <= G**2 * D**2, on=progress, by=telescope(t, 1, T))

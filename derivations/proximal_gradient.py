@@ -5,7 +5,9 @@ from checker.library import Function, convex, prox, smooth
 from checker.steps import monotone, telescope
 
 d = Derivation("The proximal gradient method")
-d.note("h is real on its domain and +∞ off it. This holds for any fixed point x* there, and so for a minimiser.")
+d.note(
+    "h is real on its domain and +∞ off it. This holds for any fixed point x* there, and so for a minimiser."
+)
 T, t = d.horizon("T"), d.indices("t", start=0)
 L, eta = d.scalars("L eta", positive=True)
 x, (x_star, u), dom = d.sequences("x", vector=True), d.vectors("x_star u"), d.sets("dom_h")
@@ -21,7 +23,9 @@ F, D = d.let("F", f(u) + h(u), u), d.let("D", norm(x[0] - x_star))
 s = (x[t] - x[t + 1]) / eta - grad
 anywhere = {"for_all": u, "where": In(u, dom)}
 
-rough = d.step("subgradient of h", h(x[t + 1]) <= h(u) + dot(s, x[t + 1] - u), by=[optimality, update], **anywhere)
+rough = d.step(
+    "subgradient of h", h(x[t + 1]) <= h(u) + dot(s, x[t + 1] - u), by=[optimality, update], **anywhere
+)
 model = f(u) + dot(grad, x[t + 1] - u) + norm(x[t + 1] - x[t]) ** 2 / (2 * eta)
 d.step("model of f", f(x[t + 1]) <= model, by=[is_smooth, is_convex], for_all=u)
 progress = (norm(x[t] - u) ** 2 - norm(x[t + 1] - u) ** 2) / (2 * eta)

@@ -28,7 +28,11 @@ d.chain(
     ("<=", norm(x[t] - eta[t] * g - u) ** 2, [update, closer]),
     ("=", a[t] - 2 * eta[t] * dot(g, x[t] - u) + eta[t] ** 2 * norm(g) ** 2, expand_norm()),
 )
-one_gap = d.step("one gap", gap <= (a[t] - a[t + 1]) / (2 * eta[t]) + eta[t] * norm(g) ** 2 / 2, by=convexity(convex_losses))
+one_gap = d.step(
+    "one gap",
+    gap <= (a[t] - a[t + 1]) / (2 * eta[t]) + eta[t] * norm(g) ** 2 / 2,
+    by=convexity(convex_losses),
+)
 by_parts = Sum((a[t] - a[t + 1]) / eta[t], (t, 1, T))
 d.step("summation by parts", by_parts <= (R**2 - a[T + 1]) / eta[T], by=[induction(T), near])
 regret = d.step(

@@ -1,7 +1,15 @@
 """Projected SGD on a strongly convex function, with weights t. Due to Lacoste-Julien, Schmidt and Bach."""
 
 from checker import Derivation, E, Eq, In, Sum, dot, norm
-from checker.library import Function, bounded_second_moment, nonexpansive, oracle, projection, strongly_convex, unbiased
+from checker.library import (
+    Function,
+    bounded_second_moment,
+    nonexpansive,
+    oracle,
+    projection,
+    strongly_convex,
+    unbiased,
+)
 from checker.steps import convexity, expectation, jensen, substitute, telescope
 
 d = Derivation("Projected SGD, strongly convex")

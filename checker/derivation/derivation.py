@@ -119,7 +119,9 @@ class Derivation(Declarations):
             return self._continue_from(verdicts.reject(self._ledger, step, attempt))
         return self._continue_from(verdicts.accept(self._ledger, step, attempt.fact, [attempt]))
 
-    def lemma(self, name: str, claim: object, by: object = (), *, for_all: object = (), where: object = ()) -> Line:
+    def lemma(
+        self, name: str, claim: object, by: object = (), *, for_all: object = (), where: object = ()
+    ) -> Line:
         """A step to one side: it does not start from the line before, and the next step does not start from it."""
         previous, self._ledger.previous = self._ledger.previous, None
         try:

@@ -5,8 +5,18 @@ from .analysis import LAWS, branches, law, squeeze, unbounded, unit_vector, vani
 from .definedness import conditions
 from .fact import Fact, Refused, TooLarge
 from .logic import (
-    assume, conjoin, conjuncts, detach, discharge, either, equate, generalise, induction, instantiate,
-    specialise, transitive,
+    assume,
+    conjoin,
+    conjuncts,
+    detach,
+    discharge,
+    either,
+    equate,
+    generalise,
+    induction,
+    instantiate,
+    specialise,
+    transitive,
 )  # fmt: skip
 from .normal import canonical, difference, normal
 from .polynomial import Monomial, Poly

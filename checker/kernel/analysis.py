@@ -13,8 +13,6 @@ from checker.terms import (
     Eq,
     ForAll,
     Implies,
-    Ne,
-    Or,
     Symbol,
     Term,
     between,
@@ -29,7 +27,6 @@ from checker.terms import (
 
 from .definedness import power_defined
 from .fact import Fact, conclude, require
-
 
 LAWS: dict[str, Callable[..., Term]] = {
     "log is concave": lambda a, b: Implies(And(a > 0, b > 0), b * (log(a) - log(b)) <= a - b),

@@ -7,7 +7,7 @@ from typing import Any
 
 from checker.derivation import Derivation, Line
 from checker.steps import cases
-from checker.terms import SCALAR, ForAll, Implies, In, Min, Symbol, Term, between, dot, norm
+from checker.terms import SCALAR, ForAll, In, Symbol, Term, dot, norm
 
 from .points import u, v
 
@@ -32,7 +32,9 @@ def argmin(
     return P, d.assume(f"{name} is a minimiser", *claims, for_all=v)
 
 
-def prox(d: Derivation, h: Symbol, eta: Term, on: Symbol | None = None, name: str = "prox") -> tuple[Any, Line]:
+def prox(
+    d: Derivation, h: Symbol, eta: Term, on: Symbol | None = None, name: str = "prox"
+) -> tuple[Any, Line]:
     """Assumes that h is convex and that its proximal map P exists. Proves that (v - P(v))/eta is a subgradient there."""
     chords = convex_on_segments(d, h, on)
     P, least = argmin(d, name, lambda centre, point: h(point) + norm(point - centre) ** 2 / (2 * eta), on)
@@ -49,4 +51,6 @@ def prox(d: Derivation, h: Symbol, eta: Term, on: Symbol | None = None, name: st
     # Were the slack negative, this move would be short enough to do better than the minimiser.
     better = short.at({weight: -slack / (spread - slack)})
     claim = h(u) >= h(P(v)) + dot(v - P(v), u - P(v)) / eta
-    return P, d.lemma(f"optimality of {name}", claim, by=[cases(slack < 0), better], for_all=(u, v), where=inside)
+    return P, d.lemma(
+        f"optimality of {name}", claim, by=[cases(slack < 0), better], for_all=(u, v), where=inside
+    )

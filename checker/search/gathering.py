@@ -91,7 +91,12 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     used: list[Fact] = []
     for round_ in range(3 if wide else 2):
         if round_:
-            chosen = [(s, b) for s in plain if s.variables for b in _choose(context, s, targets, wide and round_ == 1)]
+            chosen = [
+                (s, b)
+                for s in plain
+                if s.variables
+                for b in _choose(context, s, targets, wide and round_ == 1)
+            ]
         for schema, binding in chosen:
             if (fact := context.instance(schema, binding)) is None:
                 _record_lack(context, schema, binding)

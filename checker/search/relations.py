@@ -28,7 +28,7 @@ from checker.terms import (
 from . import alignment, remainders
 from .context import Context, Prover, Stuck
 from .gathering import Problem, gather
-from .multipliers import FORBIDDEN, Column, Rows, System
+from .multipliers import FORBIDDEN, Column, System
 from .points import Point, admissible
 from .scalars import prove_scalar
 from .schemas import Schema, schemas

@@ -131,7 +131,11 @@ class Schema:
 
 
 def is_trigger(term: Term) -> bool:
-    return (term.op == "apply" and bool(term.parts)) or term.op in RANGED or (term.op in ("sqrt", "log") and not is_geometric(term))
+    return (
+        (term.op == "apply" and bool(term.parts))
+        or term.op in RANGED
+        or (term.op in ("sqrt", "log") and not is_geometric(term))
+    )
 
 
 class Targets:
