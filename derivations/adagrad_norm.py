@@ -4,7 +4,7 @@ from regret import regret
 
 from checker import Derivation, E, Eq, In, Ne, Sum, norm, sqrt
 from checker.library import Function, bounded_second_moment, convex, diameter, projection
-from checker.steps import induction, jensen, substitute, telescope, young
+from checker.steps import cases, induction, jensen, substitute, telescope, young
 
 
 def adagrad(d, t, R, C, gradient):
@@ -26,6 +26,7 @@ convex(f)
 d.assume("feasible comparator", In(u, C))
 x, g, S, eta, sums, steps, _ = adagrad(d, t, R, C, f.gradient)
 d.step("positive sums", S[t] > 0, by=[induction(t), sums])
+d.step("non-negative sums", S[t - 1] >= 0, by=cases(Eq(t, 1)))
 d.step("monotone steps", eta[t] >= eta[t + 1], by=[steps, sums])
 d.step("one term", norm(g) ** 2 / sqrt(S[t]) <= 2 * (sqrt(S[t]) - sqrt(S[t - 1])), by=sums)
 d.step("telescoped", Sum(norm(g) ** 2 / sqrt(S[t]), (t, 1, T)) <= 2 * sqrt(S[T]), by=telescope(t, 1, T))

@@ -12,6 +12,7 @@ from checker.kernel import Fact, Refused, TooLarge, canonical
 from checker.terms import TRUE, InputError, Symbol, Term, make
 
 from .schemas import Binding, Schema, schemas
+from .shapes import SPARE, is_bound
 
 Prover = Callable[["Context", Term], Fact]
 STRUCTURE = frozenset({"forall", "implies", "and", "always"})
@@ -175,6 +176,7 @@ class Context:
 
     def unused(self, variable: Term, *terms: Term) -> Term:
         """The variable itself, or a new one like it if the hypotheses or `terms` mention it."""
+        variable = SPARE[variable.sort] if is_bound(variable.head) else variable
         symbol, taken = variable.head, self.mentioned.union(*(term.free for term in terms))
         if symbol in taken:
             symbol = replace(symbol, latex=None)

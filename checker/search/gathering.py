@@ -15,7 +15,7 @@ from .context import Context, Stuck
 from .multipliers import Column
 from .rewriting import Equations, Rewriter, Rewritten
 from .schemas import Binding, Schema, Targets, bound_samples, schemas
-from .shapes import is_closed, operators, outside_binders, scalar_parts, unique
+from .shapes import is_closed, is_geometric, operators, outside_binders, scalar_parts, subterms
 
 MAX_INSTANCES = 60  # of each cited fact
 
@@ -50,6 +50,26 @@ class Problem:
                 fact = premise.form.forward(self.context, premise.fact)
                 facts += [fact] if self.context.undefined(fact.claim) is None else []
         return facts
+
+    def is_hopeless(self) -> bool:
+        """Whether the goal is linear in some function's value of which nothing is known."""
+        goal, *premises = self.claims
+        if goal.op not in ORDERS and goal.op != "=" or "sum" in operators(goal):
+            return False
+        spoken_of = {part for premise in premises for part in subterms(premise)}
+        powers = [power for monomial in difference(goal)[1].terms for power in monomial]
+        for base, _ in powers:
+            value = base
+            while value.op in ("expect", "mean"):
+                value = value.parts[-1]
+            if value.op == "apply" and is_geometric(value) and value not in spoken_of:
+                ambient = any(
+                    value.head in s.conclusion.free and s.conclusion.op in ORDERS
+                    for s in self.context.about(value)
+                )
+                if not ambient and all(n == 1 for other, n in powers if other is base):
+                    return True
+        return False
 
     def columns(self) -> list[Column]:
         columns = {}
@@ -166,7 +186,10 @@ def _lifted(context: Context, fact: Fact, expectations: bool, pathwise: bool) ->
 
 
 def _written_vectors(claims: Sequence[Term], wide: bool) -> tuple[Term, ...]:
-    """The vectors whose squares a paper would drop: those that stand in a norm."""
-    parts = (part for claim in claims for part in outside_binders(claim))
+    """The vectors whose squares a paper would drop: those in a norm, even in the first or last term of a sum."""
+    parts = [part for claim in claims for part in outside_binders(claim)]
+    ends = [part.at(end) for part in parts if part.op == "sum" for end in part.parts[2:]]
+    parts += [part for term in ends for part in outside_binders(term) if part.op == "norm"]
     chosen = (p for p in parts if p.op == "norm" or (p.op == "dot" and (wide or p.parts[0] is p.parts[1])))
-    return unique(vector for part in chosen for vector in part.parts if is_closed(vector))
+    vectors = {canonical(vector): vector for part in chosen for vector in part.parts if is_closed(vector)}
+    return tuple(vectors.values())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from checker import kernel
 from checker.kernel import Fact, Monomial, Poly, Refused, canonical, difference
@@ -125,17 +126,15 @@ class Search:
         yield from self._restated(context, goal)
 
     def _on_problem(self, problem: Problem) -> Iterator[Callable[[], Fact]]:
-        solvers = []
+        if self.depth and problem.is_hopeless():
+            return
+        solvers: list[Solver] = []
         for form in _forms(problem):
-            solvers.append(solver := Solver(self, form))
-            yield solver.at_once
-        with_sums = "sum" in operators(problem.claims[0]) or len(solvers) > 1
-        stages = [Solver.admissibly, Solver.with_remainder, Solver.directly]
-        if with_sums:
-            stages = [Solver.with_remainder, Solver.admissibly, Solver.directly]
-        for stage in stages:
+            solvers.insert(0, Solver(self, form))  # the best aligned goes first from here on
+            yield solvers[0].at_once
+        for stage in Solver.admissibly, Solver.with_remainder, Solver.directly:
             for solver in solvers:
-                yield lambda stage=stage, solver=solver: stage(solver)  # type: ignore[misc]
+                yield partial(stage, solver)
 
     def _restated(self, context: Context, goal: Term) -> Iterator[Callable[[], Fact]]:
         """Other goals that give this one: two inequalities, both sides squared, or one for each case."""
@@ -238,10 +237,9 @@ class Solver:
                 self.points.insert(0, point)
                 with suppress(Stuck):
                     return self._combine(point, self._exact_price, squares=True, deep=False)
-        return self.with_remainder() if self.tried & {"deep"} else self._stuck()
+        return self._stuck()
 
     def with_remainder(self) -> Fact:
-        self.tried.add("deep")
         plans = [
             (self._exact_price, True),
             (self._goal_first, False),
@@ -331,7 +329,7 @@ class Solver:
         context, search = self.context, self.search
         if not left.terms and op != ">":
             return []
-        claim = relation(op, as_fraction(left) if not any(map(is_geometric, left.atoms)) else left.term(), 0)
+        claim = relation(op, left.term(), 0)
         if canonical(claim) is FALSE:
             raise Stuck(claim)
         if not deep:

@@ -86,11 +86,12 @@ def slope(term: Term, variable: Term) -> tuple[int, Poly] | None:
 
 
 def reduced(poly: Poly) -> Poly:
-    """The same value, with each denominator cancelled that divides the numerator."""
+    """The same value, in lowest terms unless that is longer."""
     if all(base.op != "add" for base, _ in poly.denominator()):
         return poly
     top, bottom = _lowest_terms(poly)
-    return top * product((base, -n) for base, n in bottom)
+    lowest = top * product((base, -n) for base, n in bottom)
+    return lowest if len(lowest.terms) <= len(poly.terms) else poly
 
 
 def as_fraction(poly: Poly) -> Term:
