@@ -52,7 +52,6 @@ identity = d.step(
     "last term", Eq(p[T], Sum(p[t], (t, 1, T)) / T + tails(p[t] - p[T - k])), by=telescope(k, 1, T - 1)
 )
 weighted = Sum(eta[t] ** 2 / (T - t), (t, 1, T - 1))
-d.step("partial fractions", Eq(1 / (k * (k + 1)), 1 / k - 1 / (k + 1)))
 d.step("exchanged", Eq(tails(eta[t] ** 2), eta[T] ** 2 + weighted - squares / T), by=swap(tails(eta[t] ** 2)))
 bound = D**2 / (2 * T * eta[T]) + G**2 * eta[T] / 2 + G**2 / (2 * eta[T]) * weighted
 last = d.step("last iterate (a)", q[T] <= bound, by=[identity, whole, late])

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import permutations
 from math import comb
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
-from checker.kernel.polynomial import atom, constant
-from checker.terms import Term, number
+from checker.kernel.polynomial import atom, constant, product, total
+from checker.terms import Eq, Term, between, number
 
 from .context import Context, Stuck
 from .rewriting import rewritten_from
@@ -49,6 +50,39 @@ def _antidifference(index: Term, degree: int) -> Term:
     for lower in range(degree):
         potential -= normal(_antidifference(index, lower)).scaled(comb(degree + 1, lower))
     return potential.scaled(Fraction(1, degree + 1)).term()
+
+
+def partial_fractions(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    """Each sum whose terms have two factors that are linear in the index, one of them a divisor, taken apart."""
+    equations = []
+    for summation in sums:
+        index, limits = context.unused(summation.parts[0], summation), summation.parts[2:]
+        term = summation.at(index)
+        parts = _apart(normal(term), index)
+        if parts.terms != normal(term).terms:
+            covered, pointwise = between(index, *limits), Eq(term, parts.term())
+            with suppress(Stuck):
+                each = kernel.discharge(covered, kernel.evaluate(pointwise, context.assuming(covered).need))
+                summed = kernel.detach(
+                    kernel.termwise(pointwise, index, *limits), kernel.generalise(index, each)
+                )
+                equations.append(rewritten_from(context, summation, summed))
+    return equations
+
+
+def _apart(poly: kernel.Poly, index: Term) -> kernel.Poly:
+    def apart(monomial: kernel.Monomial) -> kernel.Poly:
+        linear = [(base, n, line) for base, n in monomial if (line := slope(base, index)) and is_closed(base)]
+        for (a, m, (a_sign, a_rest)), (b, n, (b_sign, b_rest)) in permutations(linear, 2):
+            gap, ratio = a_rest - b_rest.scaled(a_sign * b_sign), a_sign * b_sign  # a = ratio·b + gap
+            if n < 0 and gap.terms:
+                without_a, with_b = product([*monomial, (a, -1)]), product([*monomial, (b, 1)], ratio)
+                if m > 0:
+                    return _apart(without_a * gap + product([*monomial, (a, -1), (b, 1)], ratio), index)
+                return _apart(product([*monomial, (a, 1)]) - with_b, index) * gap.inverse()
+        return kernel.Poly({monomial: 1})
+
+    return total(apart(monomial).scaled(coefficient) for monomial, coefficient in poly.terms.items())
 
 
 def shifted(sums: Sequence[Term]) -> list[Fact]:

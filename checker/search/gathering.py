@@ -91,18 +91,18 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     targets = Targets([canonical(goal), canonical(target.claim)])
     premises: dict[Term, Premise] = {}
 
-    def admit(fact: Fact, is_square: bool = False, equations: Equations = rewriter) -> None:
+    def admit(fact: Fact, is_square: bool = False) -> None:
         for lifted in _lifted(context, fact, "expect" in kinds, goal.random):
             if lifted.claim not in premises:
                 context.trail.spend(1)
-                form = Rewritten(lifted.claim, lifted.claim).by(equations)
+                form = Rewritten(lifted.claim, lifted.claim).by(rewriter)
                 premises[lifted.claim] = Premise(lifted, form, is_square)
                 if not is_square:
                     targets.add(canonical(lifted.claim))
                     targets.add(canonical(form.claim))
 
     # Facts about this very index go first, since they show at which points the others are needed.
-    plain = [schema for schema in cited if schema not in rules or schema.subject.op != "apply"]  # type: ignore[union-attr]
+    plain = [schema for schema in cited if schema not in rules]
     plain += [
         s for part in scalar_parts(canonical(goal)) if part.op.endswith("_over") for s in _extreme(part)
     ]
@@ -123,7 +123,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
             elif fact not in used:
                 used.append(fact)
                 for variant in _variants(context, fact, targets):
-                    admit(variant, equations=(lambda _: ()) if schema in rules else rewriter)
+                    admit(variant)
     for vector in _written_vectors([goal, *(fact.claim for fact in used)], wide):
         if context.undefined(vector) is None:
             admit(kernel.square(vector), is_square=True)

@@ -190,10 +190,11 @@ def _forms(problem: Problem) -> Iterator[Problem]:
         return
     for shift in False, True:
         form = problem
-        for _ in range(6):
+        for _ in range(8):
             sums = alignment.sums_in(form.claims)
             equations = (
-                (shift and alignment.shifted(sums))
+                alignment.partial_fractions(context, sums)
+                or (shift and alignment.shifted(sums))
                 or alignment.closed_forms(context, sums)
                 or alignment.peeled(context, sums)
             )

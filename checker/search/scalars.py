@@ -46,10 +46,10 @@ def _widening(context: Context, goal: Term, given: Sequence[Fact]) -> Iterator[l
         return
     premises = _connected(context, terms, premises, reach=1)
     yield premises
-    for instances in laws.of_functions, laws.of_averages:
-        parts = unique(
-            p for term in (goal, *(canonical(f.claim) for f in premises)) for p in scalar_parts(term)
-        )
+    nearby = [goal, *(canonical(fact.claim) for fact in premises)]
+    # The sign of an average in an ambient fact is not sought, since that search would meet the fact again.
+    for instances, sources in (laws.of_functions, nearby), (laws.of_averages, terms):
+        parts = unique(part for term in sources for part in scalar_parts(term))
         extra = [fact for fact in instances(context, parts) if context.undefined(fact.claim) is None]
         if extra:
             premises = _connected(context, terms, [*premises, *extra], reach=0)

@@ -3,44 +3,73 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import chain, permutations
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.search import Context
 from checker.search.context import Prover
-from checker.search.schemas import Schema
+from checker.search.schemas import Schema, schemas
 from checker.search.shapes import slope
-from checker.terms import ORDERS, Eq, ForAll, InputError, Sum, Term, between, lift, make, put
+from checker.terms import ONE, ORDERS, VECTOR, Eq, ForAll, InputError, Sum, Term, between, lift, make, put
 
-from .hints import Hint, Move, Scene, assumed, generalised, transforming
-from .written import Signed, added, edited, factors, multiplied, summands, tidy_indices
+from .hints import Hint, Move, Scene, assumed, generalised, transforming, under
+from .written import Signed, added, edited, factors, multiplied, opened, tidy_indices
 
 
 def summed(index: Term, lower: object, upper: object, of: Hint | None = None) -> Move:
     """Add up the line before, or the line `of`, over a range."""
-    return _summing("summing", index, lift(lower), lift(upper), of)
+    limits = Sum(0, (index, lower, upper)).parts[2:]  # refuses a bad range now, at the author's line
+    return transforming(
+        "summing",
+        of,
+        lambda context, schema: sum_over(context, schema, index, *limits),
+        lambda line: _added_up(line, index, *limits, pairs=()),
+    )
 
 
 def telescope(index: Term, lower: object, upper: object, of: Hint | None = None) -> Move:
     """Add up the line before, or the line `of`, over a range, and cancel what telescopes."""
-    return _summing("telescoping", index, lift(lower), lift(upper), of)
+    first, last = Sum(0, (index, lower, upper)).parts[2:]
+
+    def result(line: Term) -> Term:
+        return _added_up(line, index, first, last, _pairs(line, index))
+
+    def telescoped(context: Context, schema: Schema) -> Fact:
+        line = schema.conclusion
+        if not (pairs := _pairs(line, index)):
+            return sum_over(context, schema, index, first, last)
+        # With each later term written as the earlier one at the next index, the sums cancel by their form alone.
+        terms = _terms(line)
+        earlier = [terms[a] for a, _ in pairs]
+        for a, b in pairs:
+            terms[b] = (*terms[b][:2], put(terms[a][2], index, index + 1))
+        sides = (added([(sign, term) for side, sign, term in terms if side == own]) for own in (0, 1))
+        (each,) = schemas(_implied(context, schema, line.with_parts(*sides)))
+        (whole,) = schemas(sum_over(context, each, index, first, last))
+        larger = 1 if "<" in line.op else 0
+        potential = added([(sign if side == larger else -sign, term) for side, sign, term in earlier])
+        return _implied(context, whole, result(line), kernel.telescope(potential, index, first, last))
+
+    return transforming("telescoping", of, telescoped, result)
 
 
-def _summing(reason: str, index: Term, lower: Term, upper: Term, of: Hint | None) -> Move:
-    Sum(0, (index, lower, upper))  # refuses a bad range now, at the author's line
+def _implied(context: Context, schema: Schema, claim: Term, *laws: Fact) -> Fact:
+    """The claim in place of a conclusion, from which it differs by the equations that the laws give."""
+    conditions = [law.claim.parts[0] for law in laws]
+    terms = [schema.conclusion, claim, *(law.claim.parts[1] for law in laws)]
 
-    return transforming(
-        reason,
-        of,
-        lambda context, schema: sum_over(context, schema, index, lower, upper),
-        lambda line: _telescoped(line, index, lower, upper, cancel=reason == "telescoping"),
+    def change(inner: Context, fact: Fact) -> Fact:
+        return kernel.combine(claim, [(ONE, fact), *((ONE, inner.met(law)) for law in laws)], inner.need)
+
+    return under(
+        context, schema, change, needs=lambda _: [*conditions, *chain(*map(kernel.conditions, terms))]
     )
 
 
 def sum_over(context: Context, schema: Schema, index: Term, lower: Term, upper: Term) -> Fact:
     """The sum of a conclusion over a range. That the range meets its conditions becomes a condition."""
-    if schema.conclusion.op not in ORDERS and schema.conclusion.op != "=":
-        raise InputError(f"cannot sum {schema.conclusion}: it is not an equation or an inequality")
+    _require_summable(schema.conclusion)
     varying = [condition for condition in schema.conditions if index.head in condition.free]
     fixed = [condition for condition in schema.conditions if condition not in varying]
     covered = between(index, lower, upper)
@@ -58,17 +87,35 @@ def sum_over(context: Context, schema: Schema, index: Term, lower: Term, upper: 
     return generalised(context, fact, [lower, upper], schema.variables)
 
 
-def _telescoped(line: Term, index: Term, lower: Term, upper: Term, cancel: bool) -> Term:
-    """Each term summed, but for the pairs F(t + 1) and F(t), which leave one term each."""
-    left, right = map(summands, line.parts)
-    terms = [(side, sign, term) for side, part in enumerate((left, right)) for sign, term in part]
-    ends: dict[int, Term] = {}
-    for a, (side, sign, term) in enumerate(terms):
-        for b, (other_side, other_sign, other) in enumerate(terms):
-            opposed = (side == other_side) != (sign == other_sign)
-            if cancel and opposed and a not in ends and b not in ends and index.head in term.free:
-                if normal(put(term, index, index + 1) - other).is_zero:
-                    ends[a], ends[b] = put(term, index, lower), put(other, index, upper)
+def _terms(line: Term) -> list[tuple[int, int, Term]]:
+    """The side, the sign and the size of each term of a line, with its brackets opened."""
+    _require_summable(line)
+    return [(side, sign, term) for side, part in enumerate(line.parts) for sign, term in opened(part)]
+
+
+def _require_summable(line: Term) -> None:
+    if line.op not in ORDERS and line.op != "=":
+        raise InputError(f"cannot sum {line}: it is not an equation or an inequality")
+
+
+def _pairs(line: Term, index: Term) -> list[tuple[int, int]]:
+    """The positions of the terms F(t) and F(t + 1) that cancel when the line is summed."""
+    terms = _terms(line)
+    pairs: list[tuple[int, int]] = []
+    for a, b in permutations(range(len(terms)) if line.parts[0].sort is not VECTOR else (), 2):
+        (side, sign, term), (other_side, other_sign, other) = terms[a], terms[b]
+        opposed = (side == other_side) != (sign == other_sign)
+        unpaired = {a, b}.isdisjoint(chain(*pairs)) and index.head in term.free
+        if opposed and unpaired and normal(put(term, index, index + 1) - other).is_zero:
+            pairs.append((a, b))
+    return pairs
+
+
+def _added_up(line: Term, index: Term, lower: Term, upper: Term, pairs: Sequence[tuple[int, int]]) -> Term:
+    """Each term summed, but for the pairs, which leave their first and last term."""
+    terms = _terms(line)
+    ends = {a: put(terms[a][2], index, lower) for a, _ in pairs}
+    ends.update((b, put(terms[b][2], index, upper)) for _, b in pairs)
     sides: tuple[list[Signed], list[Signed]] = [], []
     for position, (side, sign, term) in enumerate(terms):
         outer = [factor for factor in factors(term) if index.head not in factor.free]

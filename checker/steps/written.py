@@ -19,6 +19,30 @@ def summands(term: Term, sign: int = 1) -> list[Signed]:
     return summands(term.parts[0], -sign) if term.op == "neg" else [] if term is ZERO else [(sign, term)]
 
 
+def opened(term: Term) -> list[Signed]:
+    """The summands, with a factor or a divisor taken into its last bracket. An index such as t + 1 stays whole."""
+    found = []
+    for sign, summand in summands(term):
+        inside = list(enumerate(summand.parts))[: {"mul": None, "div": 1}.get(summand.op, 0)]
+        brackets = [
+            (k, terms)
+            for k, part in inside
+            if len(terms := opened(part)) > 1 and any(map(_is_indexed, part.walk()))
+        ]
+        if not brackets:
+            found.append((sign, summand))
+            continue
+        k, terms = brackets[-1]
+        found += [
+            (sign * s, summand.with_parts(*summand.parts[:k], t, *summand.parts[k + 1 :])) for s, t in terms
+        ]
+    return found
+
+
+def _is_indexed(term: Term) -> bool:
+    return bool(term.parts) and term.op not in ("add", "neg", "mul", "pow")
+
+
 def added(terms: Sequence[Signed]) -> Term:
     return reduce(add, [term if sign > 0 else -term for sign, term in terms] or [ZERO])
 
