@@ -2,22 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 from math import comb
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.kernel.polynomial import atom, constant, product, total
-from checker.terms import Eq, Term, between, number
+from checker.terms import INTEGER, Eq, Symbol, Term, between, number
 
 from .context import Context, Stuck
+from .gathering import Problem
 from .rewriting import rewritten_from
 from .shapes import ARITHMETIC, is_closed, slope, subterms, unique
 
+INDEX = Symbol("i", INTEGER)()
 MAX_PEELED = 4
+MAX_ROUNDS = 10
+Stage = Callable[[Context, Sequence[Term]], list[Fact]]  # equations for some of the sums
+
+
+def forms(problem: Problem) -> Iterator[Problem]:
+    """The problem as it stands; with what cancels between its sums gone; with its sums cut to a shared range;
+    and with their indices shifted alike first.
+    """
+    yield problem
+    cancelling: list[Stage] = [partial_fractions, closed_forms, _shifted_to_match, _peeled_to_match, _nested]
+    seen = {problem.claims}
+    for stages in cancelling, [*cancelling, _peeled], [partial_fractions, _shifted, closed_forms, _peeled]:
+        for _ in range(MAX_ROUNDS):
+            sums = sums_in(problem.claims)
+            if not (
+                equations := next(filter(None, (stage(problem.context, sums) for stage in stages)), None)
+            ):
+                break
+            problem = problem.by(partial(_among, equations), once=True).by(problem.rewriter)
+        if problem.claims not in seen:
+            seen.add(problem.claims)
+            yield problem
+
+
+def _among(equations: Sequence[Fact], claim: Term) -> list[Fact]:
+    return [equation for equation in equations if equation.claim.parts[0] in subterms(claim)]
 
 
 def sums_in(claims: Iterable[Term]) -> tuple[Term, ...]:
@@ -85,7 +114,28 @@ def _apart(poly: kernel.Poly, index: Term) -> kernel.Poly:
     return total(apart(monomial).scaled(coefficient) for monomial, coefficient in poly.terms.items())
 
 
-def shifted(sums: Sequence[Term]) -> list[Fact]:
+def _shifted_to_match(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    """Those shifts that give a sum the terms of another."""
+    shifts = {equation.claim.parts[0]: equation for equation in _shifted(context, sums)}
+
+    def terms(summation: Term) -> Term:
+        moved = shifts[summation].claim.parts[1] if summation in shifts else summation
+        return canonical(moved.at(INDEX))
+
+    groups = _grouped(sums, terms) if shifts else []
+    return [
+        shifts[s] for group in groups for s in group if s in shifts and len({o.parts[1] for o in group}) > 1
+    ]
+
+
+def _grouped(sums: Iterable[Term], key: Callable[[Term], object]) -> list[list[Term]]:
+    groups: dict[object, list[Term]] = {}
+    for summation in sums:
+        groups.setdefault(key(summation), []).append(summation)
+    return list(groups.values())
+
+
+def _shifted(context: Context, sums: Sequence[Term]) -> list[Fact]:
     """Each sum with its index moved so that the furthest that its terms look ahead is the index itself."""
     equations = []
     for summation in sums:
@@ -112,23 +162,19 @@ def _anchors(term: Term, index: Term, inside: bool = False) -> list[tuple[int, k
     return [line for part in term.parts for line in _anchors(part, index, inside or not transparent)]
 
 
-def peeled(context: Context, sums: Sequence[Term]) -> list[Fact]:
+def _peeled(context: Context, sums: Sequence[Term]) -> list[Fact]:
     """Sums whose ranges differ by a few terms, cut down to the range that they share."""
-    classes: dict[tuple[Term, ...], list[Term]] = {}
-    for summation in sums:
-        classes.setdefault(tuple(_symbolic(end) for end in summation.parts[2:]), []).append(summation)
     equations = []
-    for members in classes.values():
-        alike: dict[Term, list[Term]] = {}
-        for summation in members:
-            alike.setdefault(summation.parts[1], []).append(summation)
-        try:
-            equations += _cut(context, members)
-        except Stuck:
-            for group in alike.values():
-                with suppress(Stuck):
-                    equations += _cut(context, group)
-    return equations or _nested(context, sums)
+    for group in _grouped(sums, lambda summation: tuple(map(_symbolic, summation.parts[2:]))):
+        with suppress(Stuck):
+            equations += _cut(context, group)
+    return equations
+
+
+def _peeled_to_match(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    return [
+        e for group in _grouped(sums, lambda summation: summation.parts[1]) for e in _peeled(context, group)
+    ]
 
 
 def _offset(end: Term) -> int:

@@ -28,6 +28,10 @@ class Stuck(Exception):
         self.claim = claim
 
 
+class OutOfWork(TooLarge):
+    """The search has spent what it was allowed."""
+
+
 @dataclass
 class Trail:
     """What one search spent, and what it lacked. Explanations start from here."""
@@ -37,10 +41,27 @@ class Trail:
     missing: list[tuple[Context, Term]] = field(default_factory=list)
     leftovers: list[tuple[Context, Term]] = field(default_factory=list)
 
+    @property
+    def is_spent(self) -> bool:
+        return self.work > self.limit
+
     def spend(self, work: int) -> None:
         self.work += work
-        if self.work > self.limit:
-            raise TooLarge(f"the search reached its limit of {self.limit} units of work")
+        if self.is_spent:
+            raise OutOfWork(f"the search reached its limit of {self.limit} units of work")
+
+    @contextmanager
+    def within(self, work: float) -> Iterator[None]:
+        """Allow only this much more work inside."""
+        limit, self.limit = self.limit, min(self.limit, self.work + work)
+        try:
+            yield
+        except OutOfWork:
+            self.limit = limit
+            self.spend(0)  # names the outer limit, if that is the one reached
+            raise
+        finally:
+            self.limit = limit
 
 
 @dataclass

@@ -98,7 +98,7 @@ def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[
     constants = unique(
         v for s in classes for v in variables(s.conclusion) if v.sort is SCALAR and v not in s.variables
     )
-    if not any(schema in classes for schema in new) or not any(_has_curvature(schema) for schema in classes):
+    if not any(schema in classes for schema in new) or all(s.curvature is None for s in classes):
         raise Stuck(FALSE)
     direction = Symbol("e", VECTOR)
     inner = context.assuming(Eq(norm(direction()), 1))
@@ -110,16 +110,6 @@ def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[
         with suppress(Stuck):
             return kernel.unit_vector(direction, _clash(inner, facts, direction()))
     raise Stuck(FALSE)
-
-
-def _has_curvature(schema: Schema) -> bool:
-    """Whether it bounds something below by the squared distance between its two points."""
-    points = [variable for variable in schema.variables if variable.sort is VECTOR]
-    if len(points) != 2 or schema.conclusion.op not in ORDERS:
-        return False
-    rows = kernel.difference(schema.conclusion)[1].split(lambda base: base.op == "dot")
-    weight = rows.get(((canonical(dot(points[0], points[0])), 1),))
-    return weight is not None and all(c < 0 for c in weight.terms.values())
 
 
 def _averaged(fact: Fact) -> Fact:

@@ -15,7 +15,15 @@ from .context import Context, Stuck
 from .multipliers import Column
 from .rewriting import Equations, Rewriter, Rewritten
 from .schemas import Binding, Schema, Targets, bound_samples, schemas
-from .shapes import is_closed, is_geometric, operators, outside_binders, scalar_parts, subterms
+from .shapes import (
+    is_closed,
+    is_geometric,
+    is_scalar_relation,
+    operators,
+    outside_binders,
+    scalar_parts,
+    subterms,
+)
 
 MAX_INSTANCES = 60  # of each cited fact
 
@@ -34,6 +42,7 @@ class Problem:
     context: Context
     goal: Rewritten
     premises: tuple[Premise, ...]
+    rewriter: Equations
 
     @property
     def claims(self) -> tuple[Term, ...]:
@@ -41,7 +50,7 @@ class Problem:
 
     def by(self, equations: Equations, once: bool = False) -> Problem:
         premises = tuple(replace(p, form=p.form.by(equations, once)) for p in self.premises)
-        return Problem(self.context, self.goal.by(equations, once), premises)
+        return replace(self, goal=self.goal.by(equations, once), premises=premises)
 
     def facts(self, premises: Sequence[Premise]) -> list[Fact]:
         facts = []
@@ -54,7 +63,7 @@ class Problem:
     def is_hopeless(self) -> bool:
         """Whether the goal is linear in some function's value of which nothing is known."""
         goal, *premises = self.claims
-        if goal.op not in ORDERS and goal.op != "=" or "sum" in operators(goal):
+        if not is_scalar_relation(goal) or "sum" in operators(goal):
             return False
         spoken_of = {part for premise in premises for part in subterms(premise)}
         powers = [power for monomial in difference(goal)[1].terms for power in monomial]
@@ -75,7 +84,7 @@ class Problem:
         columns = {}
         for premise in self.premises:
             claim = premise.form.claim
-            if (claim.op in ORDERS or claim.op == "=") and claim.parts[0].sort is not VECTOR:
+            if is_scalar_relation(claim):
                 fact = partial(premise.form.forward, self.context, premise.fact)
                 columns.setdefault(canonical(claim), Column(*difference(claim), fact, premise.is_square))
         return [column for claim, column in columns.items() if claim is not TRUE]
@@ -127,7 +136,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     for vector in _written_vectors([goal, *(fact.claim for fact in used)], wide):
         if context.undefined(vector) is None:
             admit(kernel.square(vector), is_square=True)
-    return Problem(context, target, tuple(premises.values()))
+    return Problem(context, target, tuple(premises.values()), rewriter)
 
 
 def _extreme(term: Term) -> tuple[Schema, ...]:

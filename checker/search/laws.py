@@ -84,7 +84,7 @@ def _factored(argument: Term) -> Iterator[Fact]:
 
 
 def of_averages(context: Context, parts: Sequence[Term]) -> Iterator[Fact]:
-    """A sum, a mean or an expectation has the sign of what it averages. A norm has a radicand that is a square."""
+    """A sum, a mean or an expectation has the sign of what it averages."""
     for part in parts:
         if part.op in ("sum", "expect", "mean"):
             for op in (">", ">=", "<="):
@@ -93,8 +93,11 @@ def of_averages(context: Context, parts: Sequence[Term]) -> Iterator[Fact]:
                     break
                 except (Stuck, Refused):
                     continue
-        elif part.op == "sqrt" and (vector := _squared_vector(part.parts[0])) is not None:
-            yield kernel.square(vector)
+
+
+def of_norms(terms: Sequence[Term]) -> Iterator[Fact]:
+    """The squares among some terms in normal form, in which a squared norm is multiplied out."""
+    return (kernel.square(vector) for vector in map(_squared_vector, terms) if vector is not None)
 
 
 def _signed(context: Context, average: Term, op: str) -> Fact:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from checker.kernel import Poly, canonical, normal
 from checker.kernel.solver import CHECK, Problem, run
@@ -14,6 +15,10 @@ from .context import Context
 from .scalars import relevant
 from .shapes import scalar_parts, unique
 
+_FUNCTIONS: dict[str, Callable[..., float]] = {
+    "sqrt": lambda a: math.sqrt(abs(a)), "log": math.log, "exp": math.exp, "pow": math.pow,
+    "cos": math.cos, "sin": math.sin, "min": min, "max": max, "abs": abs,
+}  # fmt: skip
 _SCALAR_SIZES = (0.3, 2.0, 0.03, 12.0, 0.002, 150.0, -0.5)
 _IN_DECIMALS = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 16)"
 _INTEGER_SIZES = (9.0, 5.0, 2.0, 20.0, 60.0)
@@ -30,13 +35,13 @@ class Point:
 
     def _value(self, atom: Term) -> float:
         if atom not in self.values:
+            square = atom.op == "dot" and atom.parts[0] is atom.parts[1]
+            value = _jitter(atom) * (5.0 if atom.sort is INTEGER or square else 0.25)
             if atom.op == "add":
                 value = self(normal(atom))
-            elif atom.op == "sqrt":
-                value = math.sqrt(abs(self(normal(atom.parts[0]))))
-            else:
-                square = atom.op == "dot" and atom.parts[0] is atom.parts[1]
-                value = _jitter(atom) * (5.0 if atom.sort is INTEGER or square else 0.25)
+            elif atom.op in _FUNCTIONS:
+                with suppress(ValueError, OverflowError):
+                    value = max(-1e9, min(1e9, _FUNCTIONS[atom.op](*(self(normal(p)) for p in atom.parts))))
             self.values[atom] = value
         return self.values[atom] or 1e-30  # a parameter that is 0 may stand in a denominator
 
@@ -52,7 +57,9 @@ def admissible(context: Context, parameters: Sequence[Term], seed: int) -> Point
         problem.text(parameter)
     script = problem.script
     wanted = [
-        part for part in unique(p for term in parameters for p in scalar_parts(term)) if part in problem.names
+        part
+        for part in unique(p for term in parameters for p in scalar_parts(term))
+        if part in problem.names and part.op not in _FUNCTIONS
     ]
     for part in sorted(wanted, key=lambda part: (len(scalar_parts(part)), part.rank * (-1) ** seed)):
         for size in _INTEGER_SIZES if part.sort is INTEGER else _SCALAR_SIZES[seed % 2 :]:

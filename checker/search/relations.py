@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 
 from checker import kernel
-from checker.kernel import Fact, Monomial, Poly, Refused, canonical, difference
-from checker.kernel.polynomial import total
+from checker.kernel import Fact, Refused, TooLarge, canonical
 from checker.terms import (
-    FALSE,
     INTEGER,
     LIMITS,
-    ONE,
     ORDERS,
     SCALAR,
     TRUE,
     VECTOR,
-    Eq,
     Implies,
     Symbol,
     Term,
     relation,
 )
 
-from . import alignment, remainders
-from .context import Context, Prover, Stuck
+from . import alignment
+from .combining import Combiner
+from .context import Context, OutOfWork, Prover, Stuck
 from .gathering import Problem, gather
-from .multipliers import FORBIDDEN, Column, System
-from .points import Point, admissible
-from .scalars import prove_scalar
 from .schemas import Schema, schemas
-from .shapes import as_fraction, is_geometric, operators, scalar_parts, subterms, unique, unknowns
+from .shapes import is_geometric, operators, scalar_parts, subterms, unique, unknowns
 
 MAX_DEPTH = 3  # of sums and averages opened one inside another
-MAX_DIRECT = 16  # unknowns in a problem that Z3 is given whole
+FIRST_TRY = 500  # units of work
+Attempt = Callable[[], Fact]
 
 
 def prove(context: Context, goal: Term, facts: Sequence[Fact] = ()) -> Fact:
@@ -85,14 +80,18 @@ class Search:
     def prove(self, context: Context, goal: Term) -> Fact:
         if canonical(goal) is TRUE:
             return kernel.evaluate(goal, context.need)
-        if (key := (context.hypotheses, canonical(goal))) not in self.failed:
-            self.failed.add(key)  # which also stops a search from meeting its own goal again
-            for attempt in self._attempts(context, goal):
-                with suppress(Stuck, Refused):
-                    fact = attempt()
-                    self.failed.discard(key)
-                    return fact
-        raise Stuck(goal)
+        if (key := (context.hypotheses, canonical(goal))) in self.failed:
+            raise Stuck(goal)
+        self.failed.add(key)  # which also stops a search from meeting its own goal again
+        try:
+            fact = _first_success(context, self._attempts(context, goal), hurry=not self.depth)
+        except TooLarge:
+            self.failed.discard(key)
+            raise
+        if fact is None:
+            raise Stuck(goal)
+        self.failed.discard(key)
+        return fact
 
     def _deeper(self, context: Context, goal: Term) -> Fact:
         if self.depth >= MAX_DEPTH:
@@ -105,7 +104,7 @@ class Search:
         )
         return Search(cited, self.indices, self.depth + 1, self.failed).prove(context, goal)
 
-    def _attempts(self, context: Context, goal: Term) -> Iterator[Callable[[], Fact]]:
+    def _attempts(self, context: Context, goal: Term) -> Iterator[Attempt]:
         local = [s for fact in context.local for s in schemas(fact) if not _is_range(s)]
         cited = [*self.cited, *local]
         if goal.op not in ORDERS and goal.op != "=":
@@ -113,9 +112,7 @@ class Search:
             if goal.op in LIMITS:
                 return
         elif goal.parts[0].sort is VECTOR:
-            yield lambda: kernel.restate(
-                Search(self.cited, self.indices).prove(context, canonical(goal)), goal, context.need
-            )
+            yield partial(self._equal_vectors, context, goal)
             return
         seen = set()
         for wide, rewrite in (False, True), (True, True), (True, False):
@@ -125,18 +122,27 @@ class Search:
                 yield from self._on_problem(problem)
         yield from self._restated(context, goal)
 
-    def _on_problem(self, problem: Problem) -> Iterator[Callable[[], Fact]]:
+    def _equal_vectors(self, context: Context, goal: Term) -> Fact:
+        square = kernel.square(goal.parts[0] - goal.parts[1])
+        return kernel.arithmetic(
+            goal, [square, self.prove(context, square.claim.parts[0] <= 0)], context.need
+        )
+
+    def _on_problem(self, problem: Problem) -> Iterator[Attempt]:
+        """The attempts on each form of a problem, cheapest first."""
         if self.depth and problem.is_hopeless():
             return
-        solvers: list[Solver] = []
-        for form in _forms(problem):
-            solvers.insert(0, Solver(self, form))  # the best aligned goes first from here on
-            yield solvers[0].at_once
-        for stage in Solver.admissibly, Solver.with_remainder, Solver.directly:
-            for solver in solvers:
-                yield partial(stage, solver)
+        combiners: list[Combiner] = []
+        for form in alignment.forms(problem):
+            combiners.append(Combiner(form, self.indices, self._deeper))
+            yield combiners[-1].at_once
+        yield from (combiner.admissibly for combiner in combiners[::-1][:2])
+        plans = [(plan, combiner) for combiner in combiners for plan in combiner.plans()]
+        for plan, combiner in sorted(plans, key=lambda pair: pair[0].difficulty):
+            yield partial(combiner.carry_out, plan)
+        yield from (combiner.directly for combiner in combiners[::-1][:2])
 
-    def _restated(self, context: Context, goal: Term) -> Iterator[Callable[[], Fact]]:
+    def _restated(self, context: Context, goal: Term) -> Iterator[Attempt]:
         """Other goals that give this one: two inequalities, both sides squared, or one for each case."""
         again = Search(self.cited, self.indices, self.depth, self.failed).prove
         if goal.op == "=":
@@ -167,6 +173,22 @@ class Search:
                     )
 
 
+def _first_success(context: Context, attempts: Iterable[Attempt], hurry: bool) -> Fact | None:
+    """In a `hurry`, an attempt that takes long is put off until the others have had their turn."""
+    slow = []
+    for attempt in attempts:
+        try:
+            with context.trail.within(FIRST_TRY if hurry else inf):
+                return attempt()
+        except (Stuck, Refused):
+            continue
+        except OutOfWork:
+            if not hurry or context.trail.is_spent:
+                raise
+            slow.append(attempt)
+    return _first_success(context, slow, hurry=False) if slow else None
+
+
 def _root_of(context: Context, goal: Term, squares: Fact, small: Term, large: Term) -> Fact:
     a, b = Symbol("a", SCALAR)(), Symbol("b", SCALAR)()
     claim = Implies(b >= 0, Implies(squares.claim.with_parts(a**2, b**2), squares.claim.with_parts(a, b)))
@@ -180,170 +202,3 @@ def _root_of(context: Context, goal: Term, squares: Fact, small: Term, large: Te
 def _is_range(schema: Schema) -> bool:
     claim = schema.conclusion
     return claim.op != "=" and all(unknown.sort is INTEGER for unknown in unknowns(canonical(claim)))
-
-
-def _forms(problem: Problem) -> Iterator[Problem]:
-    """The problem as it stands; with its sums cut to a shared range; and with their indices shifted first."""
-    yield problem
-    context, seen = problem.context, {problem.claims}
-    if not alignment.sums_in(problem.claims):
-        return
-    for shift in False, True:
-        form = problem
-        for _ in range(8):
-            sums = alignment.sums_in(form.claims)
-            equations = (
-                alignment.partial_fractions(context, sums)
-                or (shift and alignment.shifted(sums))
-                or alignment.closed_forms(context, sums)
-                or alignment.peeled(context, sums)
-            )
-            if not equations:
-                break
-            by_sum = {equation.claim.parts[0]: equation for equation in equations}
-            form = form.by(
-                lambda claim, by_sum=by_sum: [by_sum[part] for part in subterms(claim) if part in by_sum],
-                once=True,
-            )
-        if form.claims not in seen:
-            seen.add(form.claims)
-            yield form
-
-
-class Solver:
-    """The attempts on one form of a problem, cheapest first."""
-
-    def __init__(self, search: Search, problem: Problem) -> None:
-        self.search, self.problem, self.goal = search, problem, problem.goal.claim
-        light = [p for p in problem.premises if not is_geometric(canonical(p.form.claim)) and p.form.steps]
-        self.context = problem.context.including(problem.facts(light)) if light else problem.context
-        self.system: System | None = None
-        if (self.goal.op in ORDERS or self.goal.op == "=") and self.goal.parts[0].sort is not VECTOR:
-            self.op, poly = difference(self.goal)
-            self.system = System(poly, [c for c in problem.columns() if self.op != "=" or c.op == "="])
-        self.points = [Point()]
-        self.tried: set[object] = set()
-
-    def at_once(self) -> Fact:
-        if canonical(self.goal) is TRUE:
-            return self._back(kernel.evaluate(self.goal, self.context.need))
-        return self._combine(self.points[0], self._exact_price, squares=True, deep=False)
-
-    def admissibly(self) -> Fact:
-        """Again, at points that meet the conditions on the parameters."""
-        if self.system is None or not self.system.parameters or not self.system.columns:
-            raise Stuck(self.goal)
-        for seed in range(2):
-            if (point := admissible(self.context, self.system.parameters, seed)) is not None:
-                self.points.insert(0, point)
-                with suppress(Stuck):
-                    return self._combine(point, self._exact_price, squares=True, deep=False)
-        return self._stuck()
-
-    def with_remainder(self) -> Fact:
-        plans = [
-            (self._exact_price, True),
-            (self._goal_first, False),
-            (self._squares_only, False),
-            (None, False),
-            (lambda _: 1.0, False),
-        ]
-        for price, squares in plans:
-            with suppress(Stuck, Refused):
-                return self._combine(self.points[0], price, squares, deep=True)
-        return self._stuck()
-
-    def directly(self) -> Fact:
-        problem = self.problem
-        for premises in [p for p in problem.premises if not p.is_square], problem.premises:
-            premises = [p for p in premises if canonical(p.form.claim) is not TRUE]
-            parts = frozenset().union(
-                *(unknowns(canonical(f.claim)) for f in (problem.goal, *(p.form for p in premises)))
-            )
-            if len(parts) <= MAX_DIRECT and ("direct", len(premises)) not in self.tried:
-                self.tried.add(("direct", len(premises)))
-                with suppress(Stuck):
-                    return self._back(prove_scalar(self.context, self.goal, problem.facts(premises)))
-        return self._stuck()
-
-    def _stuck(self) -> Fact:
-        raise Stuck(self.goal)
-
-    def _back(self, fact: Fact) -> Fact:
-        return self.problem.goal.backward(self.context, fact)
-
-    def _exact_price(self, row: Monomial) -> float:
-        if any(is_geometric(base) and base.op != "sum" for base, _ in row):
-            return FORBIDDEN
-        return self._goal_first(row)
-
-    def _goal_first(self, row: Monomial) -> float:
-        return 30.0 if self.system and row in self.system.goal else 1.0
-
-    def _squares_only(self, row: Monomial) -> float:
-        return (
-            1.0 if all("dot" in operators(base) or not is_geometric(base) for base, _ in row) else FORBIDDEN
-        )
-
-    def _combine(
-        self, point: Point, price: Callable[[Monomial], float] | None, squares: bool, deep: bool
-    ) -> Fact:
-        system, context = self.system, self.context
-        if system is None:
-            return self._stuck()
-        context.trail.spend(2 + len(system.columns) // 4)
-        parts: list[tuple[Poly, Column]] = []
-        rows = system.goal
-        if price is not None:
-            if (suggestion := system.suggest(point, price, squares)) is None:
-                return self._stuck()
-            parts, rows = system.solve(suggestion, point)
-        if (key := (deep, tuple(c for _, c in parts), tuple(rows))) in self.tried:
-            return self._stuck()
-        self.tried.add(key)
-        vanishing = [row for row, poly in rows.items() if row and abs(point(poly)) < 1e-9]
-        left = total(poly * Poly({row: 1}) for row, poly in rows.items() if row not in vanishing)
-        if not deep and any(is_geometric(base) for row in rows if row not in vanishing for base, _ in row):
-            return self._stuck()
-        given = [(as_fraction(multiplier), column) for multiplier, column in parts]
-        signs = [m >= 0 for m, column in given if column.op != "="]
-        lacking = [sign for sign in signs if not context.routine(sign)]
-        if lacking:
-            if len(lacking) == 1 and not any(rows):
-                context.trail.missing.append((context, lacking[0]))
-            return self._stuck()
-        if deep:
-            context.trail.leftovers.append((context, left.term()))
-        facts = [(multiplier, column.fact()) for multiplier, column in given]
-        facts += [(Poly({row: 1}).term(), context.need(Eq(as_fraction(rows[row]), 0))) for row in vanishing]
-        op = self.op
-        if op == ">":
-            strict = [k for k, (m, column) in enumerate(given) if column.op == ">" and context.routine(m > 0)]
-            if strict:
-                facts.insert(0, facts.pop(strict[0]))
-                op = ">="
-        rest = self._remainder(op, left, deep)
-        facts = [*rest, *facts] if op == ">" else [*facts, *rest]
-        return self._back(kernel.combine(self.goal, facts, context.need))
-
-    def _remainder(self, op: str, left: Poly, deep: bool) -> remainders.Parts:
-        context, search = self.context, self.search
-        if not left.terms and op != ">":
-            return []
-        claim = relation(op, left.term(), 0)
-        if canonical(claim) is FALSE:
-            raise Stuck(claim)
-        if not deep:
-            if fact := context.routine(claim):
-                return [(ONE, fact)]
-            context.trail.missing.append((context, claim))
-            raise Stuck(claim)
-        if any(base.op == "sum" and n > 0 for monomial in left.terms for base, n in monomial):
-            return [(ONE, remainders.term_by_term(context, op, left, search.indices, search._deeper))]
-        if remainders.has_average(left):
-            return [(ONE, remainders.without_average(context, op, left, search._deeper))]
-        if op != "=" and any(base.op == "dot" for base in left.atoms):
-            with suppress(Stuck):
-                squares, rest = remainders.as_squares(context, left)
-                return [*self._remainder(op, rest, deep=False), *squares]
-        return [(ONE, context.need(claim))]

@@ -46,14 +46,23 @@ def _widening(context: Context, goal: Term, given: Sequence[Fact]) -> Iterator[l
         return
     premises = _connected(context, terms, premises, reach=1)
     yield premises
-    nearby = [goal, *(canonical(fact.claim) for fact in premises)]
-    # The sign of an average in an ambient fact is not sought, since that search would meet the fact again.
-    for instances, sources in (laws.of_functions, nearby), (laws.of_averages, terms):
-        parts = unique(part for term in sources for part in scalar_parts(term))
-        extra = [fact for fact in instances(context, parts) if context.undefined(fact.claim) is None]
-        if extra:
+    for instances in _laws(context, goal, terms, premises):
+        if extra := [fact for fact in instances if context.undefined(fact.claim) is None]:
             premises = _connected(context, terms, [*premises, *extra], reach=0)
             yield premises
+
+
+def _laws(
+    context: Context, goal: Term, terms: Sequence[Term], premises: Sequence[Fact]
+) -> Iterator[Iterable[Fact]]:
+    parts = unique(
+        part for term in (goal, *(canonical(f.claim) for f in premises)) for part in scalar_parts(term)
+    )
+    sides = goal.parts[:1] if goal.op in RELATIONS else ()
+    yield laws.of_norms([*sides, *(part.parts[0] for part in parts if part.op == "sqrt")])
+    yield laws.of_functions(context, parts)
+    # The sign of an average in an ambient fact is not sought, since that search would meet the fact again.
+    yield laws.of_averages(context, unique(part for term in terms for part in scalar_parts(term)))
 
 
 def _connected(context: Context, terms: Sequence[Term], start: Sequence[Fact], reach: int) -> list[Fact]:

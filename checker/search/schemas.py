@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
-from checker.terms import INTEGER, RANGED, SAMPLE, VECTOR, Lambda, Symbol, Term, substitute
+from checker.terms import INTEGER, ORDERS, RANGED, SAMPLE, VECTOR, Lambda, Symbol, Term, dot, substitute
 
 from .shapes import ARITHMETIC, is_bound, is_closed, is_geometric, slope, subterms, unique
 
@@ -48,6 +48,18 @@ class Schema:
             if is_atom and not circular and self.symbols <= left.free and left not in self.variables
             else None
         )
+
+    @cached_property
+    def curvature(self) -> Term | None:
+        """The c of an inequality between two points u and v that has c·‖u - v‖² on its smaller side."""
+        points = [variable for variable in self.variables if variable.sort is VECTOR]
+        if len(points) != 2 or self.conclusion.op not in ORDERS:
+            return None
+        rows = kernel.difference(self.conclusion)[1].split(lambda base: base.op == "dot")
+        first, second = (rows.get(((canonical(dot(point, point)), 1),)) for point in points)
+        if first is None or second is None or first.terms != second.terms or max(first.terms.values()) > 0:
+            return None
+        return (-first).term()
 
     def triggers_in(self, term: Term) -> tuple[Term, ...]:
         return tuple(t for t in subterms(term) if is_trigger(t) and not t.free.isdisjoint(self.symbols))

@@ -7,7 +7,19 @@ from collections.abc import Iterable, Iterator
 from checker.kernel import Monomial, Poly, normal
 from checker.kernel.normal import remembered
 from checker.kernel.polynomial import atom, product, total
-from checker.terms import BINDERS, CONNECTIVES, INTEGER, RELATIONS, SAMPLE, VECTOR, Symbol, Term, make, number
+from checker.terms import (
+    BINDERS,
+    CONNECTIVES,
+    INTEGER,
+    ORDERS,
+    RELATIONS,
+    SAMPLE,
+    VECTOR,
+    Symbol,
+    Term,
+    make,
+    number,
+)
 
 ARITHMETIC = frozenset({"number", "add", "neg", "mul", "div"}) | RELATIONS | CONNECTIVES
 FUNCTIONS = frozenset(
@@ -55,6 +67,11 @@ def scalar_parts(term: Term) -> tuple[Term, ...]:
 @remembered
 def unknowns(term: Term) -> frozenset[Term]:
     return frozenset(part for part in scalar_parts(term) if part.op not in FUNCTIONS)
+
+
+def is_scalar_relation(claim: Term) -> bool:
+    """Whether this is an inequality, or an equation between scalars."""
+    return claim.op in ORDERS or (claim.op == "=" and claim.parts[0].sort is not VECTOR)
 
 
 def outside_binders(term: Term) -> Iterator[Term]:

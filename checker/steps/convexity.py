@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from checker import kernel
-from checker.kernel import Fact, canonical, normal
+from checker.kernel import Fact, canonical, difference, normal
 from checker.kernel.polynomial import total
 from checker.search import Context, prove
 from checker.search.context import Prover
 from checker.search.schemas import Schema
 from checker.search.shapes import SPARE, as_fraction, subterms
-from checker.terms import INTEGER, SAMPLE, VECTOR, Eq, InputError, Term, between, lift
+from checker.terms import INTEGER, ONE, SAMPLE, VECTOR, Eq, InputError, Term, between, lift
 
 from .hints import Hint, Move, Scene, citing, conclusions
 from .written import edited
@@ -88,6 +88,10 @@ def jensen(convex: Hint, average: object) -> Move:
         covered = between(index, *limits)
         inner = context.assuming(covered)
         fact = schema.instance({**{w: w for w in schema.variables}, u: point, v: row[0][0]}, inner.need)
+        if (curvature := schema.curvature) is not None:  # more than Jensen's inequality needs
+            square = kernel.square(row[0][0] - point)
+            flat = difference(fact.claim)[1].term() + curvature * square.claim.parts[0] >= 0
+            fact = kernel.combine(flat, [(ONE, fact), (curvature, square)], inner.need)
         for sample in (variable for variable in schema.variables if variable.sort is SAMPLE):
             fact = kernel.average(kernel.generalise(sample, fact))
         scaled = fact.claim.with_parts(*(as_fraction(weight) * side for side in fact.claim.parts))
