@@ -25,9 +25,9 @@ class Entry:
 
 @dataclass(eq=False)
 class Prose(Entry):
-    """The author's words: plain text, never markup."""
+    """The author's words: plain text, never markup, and formulas."""
 
-    text: str
+    text: Message
     heading: bool = False
 
 

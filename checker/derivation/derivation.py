@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from checker import kernel
 from checker.entries import Entry, Hypothesis, Link, Prose, Rate, Step
+from checker.kernel import TooLarge
 from checker.search.schemas import schemas
 from checker.search.shapes import is_geometric, variables
 from checker.steps.hints import conclusions
@@ -22,6 +23,22 @@ from .ledger import author_frame, here, in_notebook, listeners, rates_ignored
 from .lines import Line, Rates, display
 
 Kind = Literal["assumption", "definition", "schedule"]
+
+
+def _failing_for_good(method: Method) -> Method:
+    """A line that raises still fails the run, even if the author's code catches the exception."""
+
+    @wraps(method)
+    def guarded(self: Derivation, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return method(self, *arguments, **keywords)
+        except Exception as error:
+            if not in_notebook():
+                name = arguments[0] if arguments and isinstance(arguments[0], str) else method.__name__
+                self._ledger.record(Step(here(), name, None, "invalid", message=(f"Not checked: {error}.",)))
+            raise
+
+    return cast("Method", guarded)
 
 
 class Derivation(Declarations):
@@ -55,12 +72,13 @@ class Derivation(Declarations):
         found = [entry.verdict for entry in self.entries if isinstance(entry, Step | Rate)]
         return bool(found) and all(verdict == "proved" for verdict in found)
 
-    def note(self, text: str) -> None:
-        """Words for the reader, in plain text."""
-        self._ledger.record(Prose(here(), str(text)))
+    def note(self, *parts: object) -> None:
+        """Words for the reader, in plain text. A term among them is typeset."""
+        words = tuple(part if isinstance(part, Term) else str(part) for part in parts)
+        self._ledger.record(Prose(here(), words))
 
     def section(self, title: str) -> None:
-        self._ledger.record(Prose(here(), str(title), heading=True))
+        self._ledger.record(Prose(here(), (str(title),), heading=True))
 
     def assume(self, name: str, *claims: object, for_all: object = (), where: object = ()) -> Line:
         """A hypothesis of the theorem. It holds on every sample path."""
@@ -86,6 +104,8 @@ class Derivation(Declarations):
 
         What was assumed of them is not in force there. It is proved again for each line that needs it.
         """
+        if not isinstance(values, Mapping) or not values:
+            raise InputError("a schedule is a dictionary, as in {eta[t]: alpha / sqrt(t)}")
         equations = [Eq(pattern, value) for pattern, value in values.items()]
         fixed = {equation.parts[0].head for equation in equations}
         about = [line for line in self._ledger.in_force if not fixed.isdisjoint(line.fact.claim.free)]
@@ -98,6 +118,7 @@ class Derivation(Declarations):
             self._settle([line])
             yield line
 
+    @_failing_for_good
     def step(
         self,
         name: str,
@@ -129,6 +150,7 @@ class Derivation(Declarations):
         finally:
             self._ledger.previous = previous
 
+    @_failing_for_good
     def chain(
         self,
         name: str,
@@ -154,6 +176,7 @@ class Derivation(Declarations):
         fact = chain.joined(context, [attempt.fact for attempt in attempts if attempt.fact])
         return self._continue_from(verdicts.accept(self._ledger, step, fact, attempts))
 
+    @_failing_for_good
     def rate(
         self, bound: Line, schedule: Mapping[Term, object], where: object = (), expect: object = None
     ) -> Rates:
@@ -171,6 +194,8 @@ class Derivation(Declarations):
         ((pattern, value),) = schedule.items()
         sequence, symbols = lift(pattern), {symbol.name: symbol for symbol in self._symbols.values()}
         bindings({sequence: value})
+        if stray := [v for v in variables(lift(value)) if v in self._ranges and v not in sequence.parts]:
+            raise InputError(f"the schedule for {sequence} depends on another index, {stray[0]}")
         horizons = [v for v in variables(bound.fact.claim) if v.sort is INTEGER and v not in self._ranges]
         if len(horizons) != 1:
             raise InputError(
@@ -261,16 +286,19 @@ class Derivation(Declarations):
         if not claims:
             raise InputError(f"'{name}' needs a claim")
         claim = And(*(self._closed(part, for_all, where, only_mentioned=len(claims) > 1) for part in claims))
-        if kind != "assumption":
-            defining = (
-                line
-                for line in ledger.in_force
-                if getattr(line.entry, "kind", None) in ("definition", "schedule")
-            )
-            earlier = conclusions(line.fact for line in defining)
-            for schema in schemas(kernel.assume(claim)):
-                definitions.check(ledger.context, schema, earlier)
-                earlier.append(schema)
+        earlier = conclusions(
+            line.fact for line in ledger.stated if line.entry.kind in ("definition", "schedule")
+        )
+        try:
+            with ledger.context.tracing():
+                for schema in schemas(kernel.assume(claim)):
+                    if kind == "assumption":
+                        definitions.check_assumption(schema)
+                    else:
+                        definitions.check(ledger.context, schema, earlier)
+                        earlier.append(schema)
+        except TooLarge as limit:
+            raise InputError(f"cannot read '{name}': {limit}") from None
         line = ledger.assume(Hypothesis(here(), name, claim, kind))
         self._unsettled.append(line)
         return line
@@ -279,9 +307,11 @@ class Derivation(Declarations):
     def _scope(self, suspended: Sequence[Line] = ()) -> Iterator[None]:
         outer = list(self._ledger.in_force)
         with self._ledger.scope(suspended):
-            yield
-            self._settle([line for line in self._unsettled if line not in outer])
-            review.check_consistency(self._ledger, since=outer)
+            try:
+                yield
+            finally:
+                self._settle([line for line in self._unsettled if line not in outer])
+                review.check_consistency(self._ledger, since=outer)
 
     def _settle(self, lines: Sequence[Line]) -> None:
         for line in list(lines):

@@ -55,6 +55,7 @@ def combine(claim: Term, parts: Sequence[tuple[Term, Fact]], oracle: Oracle) -> 
 
     An equation follows only from equations. A strict claim needs the first fact strict, with a positive multiplier.
     """
+    parts = tuple(parts)
     relations = [claim, *(fact.claim for _, fact in parts)]
     scalar = all((r.op in ORDERS or r.op == "=") and r.parts[0].sort is not VECTOR for r in relations)
     require(scalar and all(m.sort is not VECTOR for m, _ in parts), "only scalar relations combine")
@@ -74,6 +75,7 @@ def combine(claim: Term, parts: Sequence[tuple[Term, Fact]], oracle: Oracle) -> 
 
 def arithmetic(claim: Term, premises: Sequence[Fact], oracle: Oracle) -> Fact:
     """P, Q, ... ⊢ R; if Z3 finds that no real values of the atoms make the premises true and R false."""
+    premises = tuple(premises)
     claims = [premise.claim for premise in premises]
     problem = Problem([*map(canonical, claims), ~canonical(claim)])
     require(problem.is_impossible(), "this does not follow by arithmetic")

@@ -84,6 +84,7 @@ def squeeze(goal: Term, index: Term, start: Term, limits: Sequence[tuple[Term, T
     Each z, and g for the goal, is the term that `vanishing` gives. Eventually means: from `start` on, wherever
     the divergent terms are positive. A goal that diverges must be shown positive too.
     """
+    limits = tuple(limits)
     constants = [start, goal, *(term for low, high, fact in limits for term in (low, high, fact.claim))]
     require(index.is_variable and index.sort is INTEGER, "a limit is over an integer variable")
     require(all(index.head not in term.free for term in constants), "a constant depends on the index")

@@ -18,9 +18,11 @@ from checker.terms import (
     Term,
     between,
     make,
+    put,
 )
 
-from .normal import normal, remembered
+from .normal import WRITTEN_OUT, normal, remembered
+from .polynomial import Poly
 
 
 @remembered
@@ -88,5 +90,13 @@ def _own_conditions(term: Term) -> Iterator[Term]:
             yield lower <= upper
         case "sum", index, body, lower, upper:
             yield upper >= lower - 1
-            # A factor that leaves the sum divides even when the range is empty.
-            yield from (Ne(base, 0) for base, _ in normal(body).denominator() if index.head not in base.free)
+            # A factor that leaves the sum stands there even when the range is empty.
+            yield from _outside(normal(body), index)
+            if (length := normal(upper - lower + 1).value) is not None and length <= WRITTEN_OUT:
+                for k in range(int(length)):
+                    yield from conditions(put(normal(body).term(), index, lower + k))
+
+
+def _outside(summand: Poly, index: Term) -> Iterator[Term]:
+    yield from (c for base in summand.atoms if index.head not in base.free for c in conditions(base))
+    yield from (Ne(base, 0) for base, _ in summand.denominator() if index.head not in base.free)

@@ -120,6 +120,7 @@ def equate(term: Term, equations: Sequence[Fact]) -> Fact:
     Nothing is replaced under a binder of one of the equation's variables. Under E, an equation that rests on a
     random hypothesis is not used, since it may fail on other paths.
     """
+    equations = tuple(equations)
     require(all(equation.claim.op == "=" for equation in equations), "only equals replace equals")
 
     def visit(term: Term, usable: dict[Term, Fact]) -> Term:

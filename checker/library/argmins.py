@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from checker.derivation import Derivation, Line
-from checker.steps import cases
+from checker.steps import cases, square
 from checker.terms import SCALAR, ForAll, In, Symbol, Term, dot, norm
 
 from .points import u, v
@@ -52,5 +52,9 @@ def prox(
     better = short.at({weight: -slack / (spread - slack)})
     claim = h(u) >= h(P(v)) + dot(v - P(v), u - P(v)) / eta
     return P, d.lemma(
-        f"optimality of {name}", claim, by=[cases(slack < 0), better], for_all=(u, v), where=inside
+        f"optimality of {name}",
+        claim,
+        by=[cases(slack < 0), better, square(u - P(v))],
+        for_all=(u, v),
+        where=inside,
     )

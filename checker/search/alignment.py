@@ -12,7 +12,7 @@ from math import comb
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.kernel.polynomial import atom, constant, product, total
-from checker.terms import INTEGER, Eq, Symbol, Term, between, number
+from checker.terms import INTEGER, ONE, Eq, Sum, Symbol, Term, between, number
 
 from .context import Context, Stuck
 from .gathering import Problem
@@ -172,9 +172,27 @@ def _peeled(context: Context, sums: Sequence[Term]) -> list[Fact]:
 
 
 def _peeled_to_match(context: Context, sums: Sequence[Term]) -> list[Fact]:
-    return [
-        e for group in _grouped(sums, lambda summation: summation.parts[1]) for e in _peeled(context, group)
-    ]
+    """The same for sums of the same terms, which are lengthened instead where they may share no range."""
+    equations = []
+    for group in _grouped(sums, lambda summation: (summation.parts[1], *map(_symbolic, summation.parts[2:]))):
+        for align in _cut, _lengthened:
+            with suppress(Stuck):
+                equations += align(context, group)
+                break
+    return equations
+
+
+def _lengthened(context: Context, sums: Sequence[Term]) -> list[Fact]:
+    lower = min((summation.parts[2] for summation in sums), key=_offset)
+    upper = max((summation.parts[3] for summation in sums), key=_offset)
+    equations = []
+    for summation in (s for s in sums if s.parts[2:] != (lower, upper)):
+        index, body, first, last = summation.parts
+        longer = Sum(body, (index, lower, last if first is not lower else upper))
+        halves = context.met(kernel.split(longer, first - 1 if first is not lower else last))
+        extra = halves.claim.parts[1].parts[first is lower]
+        equations.append(kernel.combine(Eq(summation, longer - extra), [(-ONE, halves)], context.need))
+    return equations
 
 
 def _offset(end: Term) -> int:

@@ -31,7 +31,10 @@ class Point:
         self.values = values or {}
 
     def __call__(self, poly: Poly) -> float:
-        return sum(float(c) * math.prod(self._value(b) ** n for b, n in m) for m, c in poly.terms.items())
+        try:
+            return sum(float(c) * math.prod(self._value(b) ** n for b, n in m) for m, c in poly.terms.items())
+        except OverflowError:
+            return 1e100
 
     def _value(self, atom: Term) -> float:
         if atom not in self.values:

@@ -47,9 +47,16 @@ def _widening(context: Context, goal: Term, given: Sequence[Fact]) -> Iterator[l
     premises = _connected(context, terms, premises, reach=1)
     yield premises
     for instances in _laws(context, goal, terms, premises):
-        if extra := [fact for fact in instances if context.undefined(fact.claim) is None]:
+        if extra := [_where_defined(context, fact) for fact in instances]:
             premises = _connected(context, terms, [*premises, *extra], reach=0)
             yield premises
+
+
+def _where_defined(context: Context, fact: Fact) -> Fact:
+    for condition in reversed(kernel.conditions(fact.claim)):
+        if context.routine(condition) is None:
+            fact = kernel.discharge(condition, fact)
+    return fact
 
 
 def _laws(
@@ -62,7 +69,8 @@ def _laws(
     yield laws.of_norms([*sides, *(part.parts[0] for part in parts if part.op == "sqrt")])
     yield laws.of_functions(context, parts)
     # The sign of an average in an ambient fact is not sought, since that search would meet the fact again.
-    yield laws.of_averages(context, unique(part for term in terms for part in scalar_parts(term)))
+    if goal.op != "=":
+        yield laws.of_averages(context, unique(part for term in terms for part in scalar_parts(term)))
 
 
 def _connected(context: Context, terms: Sequence[Term], start: Sequence[Fact], reach: int) -> list[Fact]:

@@ -7,7 +7,7 @@ from functools import partial
 
 import sympy
 
-from .sorts import SAMPLE, VECTOR, InputError
+from .sorts import SAMPLE, SCALAR, VECTOR, InputError
 from .term import TRUE, ZERO, Symbol, Term, lift, make
 
 
@@ -48,6 +48,8 @@ def _ranged(op: str, body: object, limits: object) -> Term:
     if not isinstance(limits, tuple | list | sympy.Tuple) or len(limits) != 3:
         raise InputError("a range is written (index, lower, upper)")
     index, lower, upper = map(lift, limits)
+    if SCALAR in (lower.sort, upper.sort):
+        raise InputError(f"the range of {index} needs integer limits; round with floor() or ceiling()")
     return make(op, index, lift(body), lower, upper)
 
 

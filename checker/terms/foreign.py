@@ -30,7 +30,7 @@ def exact(value: float) -> Fraction:
         if float(short := f"{value:.12g}") == value:
             return Fraction(short)
         simple = Fraction(value).limit_denominator(100_000)
-        if math.isclose(simple, value, rel_tol=1e-14):
+        if abs(simple - Fraction(value)) <= 2 * math.ulp(value) and abs(simple.numerator) < 10**7:
             return simple
     raise InputError(f"{value!r} is not a simple fraction; write it exactly, as in sqrt(2) or Rational(1, 7)")
 
@@ -77,6 +77,10 @@ def read(value: Any, known: Mapping[Any, Any] | None = None) -> Term:
             return build.pi if value is sympy.pi else build.exp(1)
         if value.is_Symbol or isinstance(value, sympy.core.function.AppliedUndef | sympy.Indexed):
             raise InputError(f"{value} is not declared; declare it on the derivation, as in d.scalars(...)")
+        if value is sympy.I:
+            raise InputError("use floor and ceiling from checker, since sympy's take a term to be complex")
+        if value is sympy.oo:
+            raise InputError("oo can only be the limit in Tends(..., T, oo); sum up to T and state a limit")
         raise InputError(f"the checker has no meaning for {value} ({type(value).__name__})")
 
     def product(value: Any) -> Term:

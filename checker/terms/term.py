@@ -91,6 +91,8 @@ def _operator(op: str, *, swapped: bool = False) -> Callable[[Term, object], Ter
             return left + make("neg", right)
         if op == "add" and left is ZERO and right.sort is VECTOR:  # Python's sum() starts from 0
             return right
+        if op == "mul" and other is sympy.S.One:  # sympy multiplies whatever it holds by 1
+            return self
         if op in ("add", "mul") and left.op == op:
             return make(op, *left.parts, right)
         return make(op, left, right)
@@ -134,6 +136,12 @@ class Term(sympy.Expr):
 
     def __abs__(self) -> Term:
         return make("abs", self)
+
+    def __floordiv__(self, other: object) -> Term:
+        return make("floor", self / other)
+
+    def __mod__(self, other: object) -> Term:
+        return self - lift(other) * (self // other)  # type: ignore[no-any-return]
 
     def __invert__(self) -> Term:
         return make("not", self)
@@ -267,7 +275,7 @@ def make(op: str, *parts: Term, head: Any = None) -> Term:
         require(head.name, head.takes, sorts)
         sort, label = head.sort, head.name
         if head.meaning:
-            unfolded = head.meaning(*parts)
+            unfolded = _unfolded(head, parts)
             sort, free, random = unfolded.sort, free | unfolded.free, unfolded.random
         else:
             at_start = len(parts) == 1 and parts[0].op == "number" and parts[0].head == head.start
@@ -291,6 +299,17 @@ def make(op: str, *parts: Term, head: Any = None) -> Term:
     created.__dict__["order"] = rank, next(_ages)
     _terms[key] = created
     return created
+
+
+def _unfolded(abbreviation: Any, arguments: Sequence[Term]) -> Term:
+    meaning: Lambda = abbreviation.meaning
+    for parameter, argument in zip(meaning.parameters, arguments, strict=True):
+        if argument.random and not parameter.random and parameter in meaning.body.modal:
+            raise InputError(
+                f"{abbreviation.name} has {parameter.name} under E, which would average its random argument too; "
+                f"to average over one sample with {parameter.name} held fixed, define it with mean(xi, ...)"
+            )
+    return meaning(*arguments)
 
 
 def number(value: Rational) -> Term:
@@ -332,7 +351,9 @@ def substitute(term: Term, values: Mapping[Symbol, Lambda]) -> Term:
                 inner[captured] = Lambda((), variable)
             return make(term.op, variable, substitute(body, inner), *map(visit, outside))
         if term.op == "apply" and term.head in values:
-            return values[term.head](*map(visit, term.parts))
+            arguments = list(map(visit, term.parts))
+            require(term.head.name, term.head.takes, [argument.sort for argument in arguments])
+            return values[term.head](*arguments)
         if term.unfolded is not None:
             parameters, body = term.head.meaning
             if not body.free.difference(parameters).isdisjoint(values):  # the name no longer fits
@@ -358,5 +379,5 @@ def bindings(pairs: Mapping[Any, object]) -> dict[Symbol, Lambda]:
                 f"cannot substitute for {pattern}: give a variable, or a sequence such as eta[t]"
             )
         values[pattern.head] = Lambda(tuple(part.head for part in parts), lift(value))
-        require(f"a value for {pattern}", [pattern.head.sort], [values[pattern.head].body.sort])
+        require(f"a value for {pattern.head.name}", [pattern.head.sort], [values[pattern.head].body.sort])
     return values
