@@ -27,7 +27,7 @@ class Entry:
 class Prose(Entry):
     """The author's words: plain text, never markup, and formulas."""
 
-    text: Message
+    text: str | Message
     heading: bool = False
 
 

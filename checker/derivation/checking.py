@@ -9,7 +9,7 @@ from functools import reduce
 from typing import Any
 
 from checker.entries import Message
-from checker.kernel import Fact, Refused, TooLarge
+from checker.kernel import Fact, Refused, TooLarge, conditions
 from checker.search import Context, Stuck, Trail
 from checker.search.context import Prover
 from checker.search.relations import is_routine, prover
@@ -31,6 +31,7 @@ class Attempt:
     given: dict[Hint | None, list[Fact]] = field(default_factory=dict)  # None is the line that it starts from
     fact: Fact | None = None
     undefined: Term | None = None
+    definedness: Sequence[Fact] = ()
     obstacle: Message = ()
     limited: bool = False
     trail: Trail = field(default_factory=Trail)
@@ -48,8 +49,10 @@ class Attempt:
             with self.scene.context.tracing() as self.trail:
                 self.scene.claim = self.claim = self.claim if self.claim is not None else self._computed()
                 self._gather()
-                self.undefined = self.context().undefined(self.claim)
+                context = self.context()
+                self.undefined = context.undefined(self.claim)
                 if self.undefined is None:
+                    self.definedness = list(map(context.need, conditions(self.claim)))
                     self.fact = self._proof()
         except Unmet as unmet:
             self.obstacle = unmet.message
@@ -69,9 +72,12 @@ class Attempt:
         return [fact for facts in self.given.values() for fact in facts]
 
     def context(self, facts: Sequence[Fact] | None = None) -> Context:
-        return self.scene.context.including(
-            [*(self.facts if facts is None else facts), *self.scene.support], is_routine
-        )
+        facts = self.facts if facts is None else facts
+        cited = frozenset().union(*(fact.hypotheses for fact in facts))
+        support = [
+            fact for line in self.scene.invalid if line.fact.hypotheses <= cited for fact in line.support
+        ]
+        return self.scene.context.including([*facts, *support], is_routine)
 
     def prove(self, claim: Term, facts: Sequence[Fact]) -> Fact:
         """The claim from these facts, by the strategies that the step names, the first outermost."""
@@ -133,8 +139,8 @@ class Attempt:
         if len(self.hints) != 1 or not (facts := self.scene.facts(self.hints[0])):
             raise InputError("this step needs a claim: what it names does not compute one")
         schema = only(facts, "a step with no claim")
-        conditions = [c for c in schema.conditions if self.scene.context.routine(c) is None]
-        return quantified(schema.variables, conditions, schema.conclusion)
+        left = [c for c in schema.conditions if self.scene.context.routine(c) is None]
+        return quantified(schema.variables, left, schema.conclusion)
 
 
 def _by_conclusion(context: Context, claim: Term, search: Prover) -> Fact:
@@ -157,8 +163,8 @@ def _moves(hint: Hint) -> Iterator[Move]:
 
 def _requantified(schema: Schema, line: Term) -> Term:
     gone = {variable.head for variable in schema.variables} - line.free
-    conditions = [condition for condition in schema.conditions if gone.isdisjoint(condition.free)]
-    return quantified([v for v in schema.variables if v.head not in gone], conditions, line)
+    kept = [condition for condition in schema.conditions if gone.isdisjoint(condition.free)]
+    return quantified([v for v in schema.variables if v.head not in gone], kept, line)
 
 
 def as_hint(value: Any) -> Hint:

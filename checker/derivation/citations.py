@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from checker import kernel
-from checker.entries import Hypothesis, Message
+from checker.entries import Message
 from checker.kernel import Fact
 from checker.search import Context, Stuck, prove
 from checker.search.schemas import Schema, schemas
@@ -45,7 +45,7 @@ class Citations:
         self.claim: Term | None = None
         self.line: list[Fact] | None = None  # the start, once a transformation has changed it
         self.sources: dict[Fact, Line] = {}
-        self.support: list[Fact] = []
+        self.invalid: list[Line] = []  # cited lines that are only assumed to be defined
         self._done: dict[Hint, list[Fact]] = {}
 
     @property
@@ -83,7 +83,7 @@ class Citations:
                 **inner,
             }
         self.sources[fact] = hint
-        self.support += hint.support if hint.ledger is self.ledger else ()
+        self.invalid += [hint] if hint.support and hint.ledger is self.ledger else []
         return self._at(fact, inner)
 
     def _at(self, fact: Fact, values: Values) -> list[Fact]:
@@ -157,8 +157,7 @@ class Citations:
 
 def meet(ledger: Ledger, claim: Term, name: str, helpers: Sequence[Line] = ()) -> Fact | None:
     """Prove another line's hypothesis from the lines in force."""
-    assumed = [line for line in ledger.in_force if isinstance(line.entry, Hypothesis)]
-    related = [line for line in assumed if line.fact.claim.free & claim.free]
+    related = [line for line in ledger.stated if line.fact.claim.free & claim.free]
     namesakes = [line for line in ledger.in_force if line.entry.name == name]
 
     def part(context: Context, goal: Term) -> Fact:

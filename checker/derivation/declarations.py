@@ -40,7 +40,7 @@ class Declarations:
 
     def horizon(self, name: str = "T", start: int = 1, latex: str | None = None) -> Any:
         """An integer that is at least `start` and stays fixed, such as the number of steps."""
-        (horizon,) = self._declare(name, Symbol("", INTEGER), latex)
+        horizon = self._declare_one(name, Symbol("", INTEGER), latex)
         self._sign(horizon() >= start, f"{name} is at least {start}")
         return horizon()
 
@@ -82,11 +82,11 @@ class Declarations:
             raise InputError(
                 "a derivation has one sequence of samples; let each sample hold all that a step draws"
             )
-        return self._declare(name, Symbol("", SAMPLE, (INTEGER,), random=True), latex)[0]
+        return self._declare_one(name, Symbol("", SAMPLE, (INTEGER,), random=True), latex)
 
     def sample(self, name: str = "xi", latex: str | None = None) -> Any:
         """A variable for any one sample, for `for_all` and `mean`."""
-        return self._declare(name, Symbol("", SAMPLE), latex)[0]()
+        return self._declare_one(name, Symbol("", SAMPLE), latex)()
 
     def functions(
         self, names: str, *like: object, vector: bool = False, random: bool = False, latex: Any = None
@@ -115,10 +115,15 @@ class Declarations:
                 f'{name} depends on the index {loose[0]}; add it, as in d.let("{name}", ..., {loose[0]})'
             )
         meant = Lambda(tuple(parameter.head for parameter in parameters), body)
-        (symbol,) = self._declare(
+        symbol = self._declare_one(
             name, Symbol("", body.sort, tuple(p.sort for p in parameters), meaning=meant), latex
         )
         return symbol if parameters else symbol()
+
+    def _declare_one(self, name: str, like: Symbol, latex: str | None) -> Symbol:
+        if not isinstance(name, str) or not name.rstrip("'").isidentifier():
+            raise InputError(f"{name!r} is not one name")
+        return self._declare(name, like, latex)[0]
 
     def _declare(self, names: str, like: Symbol, latex: str | Iterable[str] | None) -> list[Symbol]:
         split = names.replace(",", " ").split() if isinstance(names, str) else []

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Literal
+from functools import wraps
+from typing import Any, Literal, TypeVar, cast
 
 from checker import kernel
 from checker.entries import Entry, Hypothesis, Link, Prose, Rate, Step
@@ -22,6 +23,7 @@ from .declarations import Declarations, listed
 from .ledger import author_frame, here, in_notebook, listeners, rates_ignored
 from .lines import Line, Rates, display
 
+Method = TypeVar("Method", bound=Callable[..., Any])
 Kind = Literal["assumption", "definition", "schedule"]
 
 
@@ -75,10 +77,12 @@ class Derivation(Declarations):
     def note(self, *parts: object) -> None:
         """Words for the reader, in plain text. A term among them is typeset."""
         words = tuple(part if isinstance(part, Term) else str(part) for part in parts)
-        self._ledger.record(Prose(here(), words))
+        self._ledger.record(
+            Prose(here(), words if len(words) != 1 or isinstance(words[0], Term) else words[0])
+        )
 
     def section(self, title: str) -> None:
-        self._ledger.record(Prose(here(), (str(title),), heading=True))
+        self._ledger.record(Prose(here(), str(title), heading=True))
 
     def assume(self, name: str, *claims: object, for_all: object = (), where: object = ()) -> Line:
         """A hypothesis of the theorem. It holds on every sample path."""
@@ -170,9 +174,8 @@ class Derivation(Declarations):
             step.links += (Link(link.op, link.parts[1], attempt.reason, verdict),)
         if failed := [attempt for attempt in attempts if attempt.fact is None]:
             return self._continue_from(verdicts.reject(self._ledger, step, failed[0]))
-        context = attempts[0].context(
-            [fact for attempt in attempts for fact in (*attempt.facts, *attempt.scene.support)]
-        )
+        support = (fact for attempt in attempts for line in attempt.scene.invalid for fact in line.support)
+        context = attempts[0].context([*(fact for attempt in attempts for fact in attempt.facts), *support])
         fact = chain.joined(context, [attempt.fact for attempt in attempts if attempt.fact])
         return self._continue_from(verdicts.accept(self._ledger, step, fact, attempts))
 
@@ -243,7 +246,7 @@ class Derivation(Declarations):
         return line
 
     def _attempt(self, claim: Term | None, by: object, on: Line | None) -> Attempt:
-        ledger, hints = self._ledger, [as_hint(hint) for hint in listed(by)]
+        ledger, hints = self._ledger, [as_hint(hint) for hint in listed(by) if hint is not None]
         start = ledger.previous if on is None else on
         if (
             on is None

@@ -74,6 +74,7 @@ class Ledger:
         self.by_name: dict[str, Line] = {}
         self.hypotheses: dict[Term, Line] = {}  # by the claim that the kernel assumed
         self.failed: dict[Term, Step] = {}  # likewise
+        self.arithmetic: list[Fact] = []  # what the steps owe to Z3, until it is reviewed
         self.stale: set[Line] = set()
         self._started_from: dict[Line, Line | None] = {}
         self._positions: dict[Entry, int] = {}
@@ -104,7 +105,7 @@ class Ledger:
         """A line for a failed step, so that checking can go on. Whatever uses it is conditional."""
         fact, *support = map(hypothesis, (claim, *undefined))
         for assumed in (fact, *support):
-            self.failed.setdefault(next(iter(assumed.hypotheses)), step)
+            self.failed[next(iter(assumed.hypotheses))] = step
         return self.enter(Line(self, step, fact, tuple(support)))
 
     def enter(self, line: Line) -> Line:
@@ -130,18 +131,25 @@ class Ledger:
         outer, context, previous = list(self.in_force), self.context, self.previous
         if hidden := frozenset().union(*(line.fact.hypotheses for line in suspended)):
             self.restrict(line for line in outer if hidden.isdisjoint(line.fact.hypotheses))
+        hypotheses = dict(self.hypotheses)
         first, self._depth = len(self.entries), self._depth + 1
         try:
             yield
         finally:
             self._depth -= 1
+            self.hypotheses.update(hypotheses)  # a claim that was stated outside too goes by that name again
             made = tuple(entry for entry in self.assumptions if entry in self.entries[first:])
             self.in_force, self.context, self.previous = outer, context, previous
             self.record(EndOfScope(here(), made))
 
     @property
+    def stated(self) -> list[Any]:
+        """The lines of the hypotheses in force."""
+        return [line for line in self.in_force if isinstance(line.entry, Hypothesis)]
+
+    @property
     def assumptions(self) -> list[Hypothesis]:
-        return [line.entry for line in self.in_force if isinstance(line.entry, Hypothesis)]
+        return [line.entry for line in self.stated]
 
     def sorted(self, entries: Iterable[Any]) -> tuple[Any, ...]:
         """In the order of the derivation, after any from other derivations."""
@@ -177,7 +185,6 @@ class Ledger:
         for rate in self.entries:
             if isinstance(rate, Rate) and rate.bound in gone:
                 rate.verdict = "undecided"
-        self.failed = {claim: step for claim, step in self.failed.items() if step not in gone}
         if isinstance(old.entry, Step):
             before = self._started_from[old]
             self.previous = self.by_name.get(before.entry.name) if before else None
@@ -188,5 +195,5 @@ class Ledger:
 def _ambient(line: Line) -> Callable[[Schema], bool]:
     """Side conditions use the scalar hypotheses, the definitions, and the steps that give a sign or a membership."""
     if isinstance(line.entry, Step):
-        return is_sign if line.entry.verdict != "refuted" else lambda schema: False
+        return is_sign if line.entry.verdict not in ("refuted", "invalid") else lambda schema: False
     return is_routine

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from checker.entries import Hypothesis, Rate, Step
+from checker.entries import Hypothesis, Message, Rate, Step, Verdict
+from checker.kernel import Fact, TooLarge
 from checker.search.contradictions import contradiction
+from checker.search.schemas import schemas
+from checker.search.shapes import subterms
+from checker.terms import INTEGER, LIMITS
 
 from .ledger import Ledger
 from .lines import Line
@@ -14,21 +18,57 @@ UNUSED = ("No step uses this hypothesis.",)
 
 
 def check_defined(ledger: Ledger, line: Line) -> None:
-    with ledger.context.tracing():
-        condition = ledger.context.undefined(line.fact.claim)
-    if condition is not None:
+    verdict: Verdict
+    try:
+        with ledger.context.tracing():
+            condition = ledger.context.undefined(line.fact.claim)
+        if condition is None:
+            return
         from .explanations import undefined
 
-        name = f"{line.entry.name} is defined"
-        ledger.record(Step(line.entry.place, name, line.fact.claim, "invalid", message=undefined(condition)))
+        verdict, message = "invalid", undefined(condition)
+    except TooLarge as limit:
+        verdict, message = "undecided", (f"Gave up: {limit}.",)
+    ledger.record(
+        Step(line.entry.place, f"{line.entry.name} is defined", line.fact.claim, verdict, message=message)
+    )
+
+
+def tied_horizon(ledger: Ledger, fact: Fact) -> Message | None:
+    """Objects to a claim that lets a horizon vary while it holds fixed something that depends on that horizon."""
+    for binder in (part for part in subterms(fact.claim) if part.op in LIMITS or part.op == "forall"):
+        horizon = binder.parts[0]
+        if horizon.sort is not INTEGER or horizon.head not in ledger.context.mentioned:
+            continue
+        moving = {horizon.head}
+        for line in ledger.stated * 2:  # twice, since a definition may use a later one
+            used = line.fact.hypotheses <= fact.hypotheses and horizon.head in line.fact.claim.free
+            tied = line.fact.claim.free & binder.free if used else set()
+            for equation in (s.conclusion for s in schemas(line.fact) if s.conclusion.op == "="):
+                if not moving.isdisjoint(equation.free):
+                    tied |= {equation.parts[0].head} if equation.parts[0].op == "apply" else equation.free
+            moving |= tied
+            if names := sorted(symbol.name for symbol in tied & binder.free):
+                return (
+                    f"'{line.entry.name}' ties {names[0]} to ",
+                    horizon,
+                    ", so it cannot be held fixed while ",
+                    horizon,
+                    " varies.",
+                )
+    return None
 
 
 def check_consistency(ledger: Ledger, since: Sequence[Line] = ()) -> None:
     """Fail the derivation if its hypotheses, or those that a scope has added `since`, prove a contradiction."""
-    stated = [line for line in ledger.in_force if isinstance(line.entry, Hypothesis)]
+    stated = ledger.stated
     context = ledger.context.emptied().including(line.fact for line in stated)
     new = [line.fact for line in stated if line not in since]
-    if (fact := contradiction(context, [line.fact for line in stated], new)) is None:
+    inferences = sorted(
+        (f for f in ledger.arithmetic if f.hypotheses <= context.hypotheses), key=lambda f: f.detail
+    )
+    ledger.arithmetic.clear()
+    if (fact := contradiction(context, [line.fact for line in stated], new, inferences)) is None:
         return
     guilty = ledger.sorted(ledger.hypotheses[claim].entry for claim in fact.hypotheses)
     names = " and ".join(f"'{entry.name}'" for entry in guilty)

@@ -11,6 +11,7 @@ from checker.kernel import Fact
 from checker.steps.hints import Hint, Instance, Move
 from checker.terms import TRUE
 
+from . import review
 from .certificates import certificate
 from .checking import Attempt
 from .ledger import Ledger
@@ -19,38 +20,36 @@ from .lines import Line
 
 def verdict(ledger: Ledger, fact: Fact) -> Verdict:
     """A fact is proved if every hypothesis that the kernel lists for it is one that the author stated."""
-    stated = (
-        {
-            claim
-            for line in ledger.in_force
-            if isinstance(line.entry, Hypothesis)
-            for claim in line.fact.hypotheses
-        }
-        if ledger.failed
-        else ledger.context.hypotheses
-    )
+    stated = {claim for line in ledger.stated for claim in line.fact.hypotheses}
     return "proved" if fact.hypotheses <= stated else "conditional"
 
 
-def accept(ledger: Ledger, step: Step, fact: Fact, attempts: Sequence[Attempt]) -> Line:
-    if fact.claim is not step.claim:
+def accept(ledger: Ledger, step: Step, proof: Fact, attempts: Sequence[Attempt]) -> Line:
+    if proof.claim is not step.claim:
         raise RuntimeError("the search proved something other than the claim")
+    # A fact of its own, which also rests on whatever makes its claim defined.
+    fact = kernel.conjuncts(kernel.conjoin(proof, *(f for attempt in attempts for f in attempt.definedness)))[
+        0
+    ]
+    if (tie := review.tied_horizon(ledger, fact)) is not None:
+        step.verdict, step.message = "invalid", tie
+        return ledger.admit(step, fact.claim)
     lines = ChainMap(*(attempt.scene.sources for attempt in attempts), ledger.by_fact)
     used = set(fact.ancestry(stop=lines.__contains__))
     cited = (lines[source].entry for source in used if source in lines)
     step.verdict = verdict(ledger, fact)
+    ledger.arithmetic += [source for source in used if source.rule == "arithmetic" and source not in lines]
     step.cites = ledger.sorted(
         entry for entry in cited if not (isinstance(entry, Hypothesis) and entry.kind == "sign")
     )
     step.uses = ledger.sorted(ledger.hypotheses[h].entry for h in fact.hypotheses if h in ledger.hypotheses)
     if step.verdict == "conditional":
         step.rests_on = ledger.sorted(ledger.failed[h] for h in fact.hypotheses if h in ledger.failed)
-    step.certificate = certificate([fact], lines)
+    step.certificate = certificate([proof], lines)
     step.notes += [
         note for attempt in attempts for hint in attempt.hints if (note := _needless(attempt, hint, used))
     ]
-    # A fact of its own, so that a later proof can tell this line from the one it restates.
-    return ledger.enter(Line(ledger, step, kernel.conjuncts(kernel.conjoin(fact))[0]))
+    return ledger.enter(Line(ledger, step, fact))
 
 
 def _needless(attempt: Attempt, hint: Hint, used: set[Fact]) -> Message:

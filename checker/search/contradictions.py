@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, permutations, product
+from functools import partial
+from itertools import islice, product
 
 from checker import kernel
 from checker.kernel import Fact, Refused, TooLarge, canonical
@@ -18,6 +19,7 @@ from checker.terms import (
     SCALAR,
     TRUE,
     VECTOR,
+    ZERO,
     ZERO_VECTOR,
     Eq,
     Symbol,
@@ -25,9 +27,11 @@ from checker.terms import (
     dot,
     mean,
     norm,
+    number,
 )
 
-from .context import Context, Stuck
+from . import laws
+from .context import STRUCTURE, Context, Stuck
 from .rewriting import Rewriter, Rewritten
 from .scalars import follows, prove_scalar
 from .schemas import Schema, bound_samples, schemas
@@ -36,36 +40,50 @@ from .shapes import SPARE, is_geometric, subterms, unique, unknowns, variables
 MAX_INSTANCES = 12  # of each hypothesis
 
 
-def contradiction(context: Context, stated: Sequence[Fact], new: Sequence[Fact]) -> Fact | None:
-    """A proof of falsehood from the `stated` hypotheses, in which one of the `new` ones could take part."""
-    everything = [schema for fact in stated for schema in schemas(fact)]
-    with suppress(TooLarge, RecursionError), context.tracing():
-        for attempt in _among_scalars, _along_a_line:
-            with suppress(Stuck, Refused):
-                return attempt(context, everything, [schema for fact in new for schema in schemas(fact)])
+def contradiction(
+    context: Context, stated: Sequence[Fact], new: Sequence[Fact], inferences: Sequence[Fact] = ()
+) -> Fact | None:
+    """A proof of falsehood from the `stated` hypotheses, in which one of the `new` ones could take part, or from
+    the premises of one of the arithmetic `inferences` that the steps made.
+    """
+    everything, fresh = ([schema for fact in facts for schema in schemas(fact)] for facts in (stated, new))
+    attempts = [partial(attempt, context, everything, fresh) for attempt in (_among_scalars, _along_a_line)]
+    for attempt in *attempts, partial(_among_premises, context, inferences):
+        with suppress(Stuck, Refused, TooLarge, RecursionError), context.tracing():
+            return attempt()
     return None
 
 
+def _among_premises(context: Context, inferences: Sequence[Fact]) -> Fact:
+    for premises in dict.fromkeys(fact.premises for fact in inferences):
+        plain = [fact for fact in premises if fact.claim.op not in STRUCTURE]
+        if len(plain) > 1 and follows(context, FALSE, plain):
+            return prove_scalar(context, FALSE, plain)
+    raise Stuck(FALSE)
+
+
 def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence[Schema]) -> Fact:
-    """The hypotheses without vector variables, at the ends of their ranges."""
+    """The hypotheses without vector variables, at and just past the ends of the ranges."""
     plain = [
         s
         for s in everything
-        if all(v.sort is INTEGER for v in s.variables) and s.conclusion.op in (*RELATIONS, "or", "not")
+        if all(v.sort in (INTEGER, SCALAR) for v in s.variables)
+        and s.conclusion.op in (*RELATIONS, "or", "not")
+        and not (s.variables and s.conclusion.parts[0].sort is VECTOR and s.conclusion.op == "=")
     ]
-    plain = [s for s in plain if s.subject is None or s.subject.sort is not VECTOR]
+    comparisons = [(s, c) for s in plain for c in (*s.conditions, s.conclusion) if c.op in ORDERS]
     ends = unique(
         side
-        for s in plain
-        for c in s.conditions
-        if c.op in ORDERS
-        for side in c.parts
-        if side.free.isdisjoint(s.symbols)
+        for s, comparison in comparisons
+        for side in comparison.parts
+        if side.free.isdisjoint(s.symbols) and all(part.sort is INTEGER for part in comparison.parts)
     )
-    places = unique([*ends, *(canonical(end + 1) for end in ends if not end.free)])
-    facts = [
-        f for s in plain for f in _instances(context, s, {INTEGER: [p for p in places if p.sort is INTEGER]})
-    ]
+    horizons = unique(
+        v for s in plain for v in variables(s.conclusion) if v.sort is INTEGER and v not in s.variables
+    )
+    places = unique(canonical(end + step) for end in (*ends, *horizons) for step in (0, 1))
+    values = {INTEGER: list(places), SCALAR: [-ONE, ZERO, ONE]}
+    facts = [fact for s in plain for fact in _instances(context, s, values)]
     # Facts with no unknown in common cannot clash, so each group is asked about alone.
     groups: list[tuple[frozenset[Term], list[Fact]]] = []
     for fact in facts:
@@ -74,9 +92,14 @@ def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence
         groups = [group for group in groups if not group[0] & own]
         groups.append((own.union(*(g[0] for g in touching)), [*(f for g in touching for f in g[1]), fact]))
     fresh = frozenset().union(*(schema.fact.hypotheses for schema in new))
-    for _, group in groups:
-        if any(fact.hypotheses & fresh for fact in group) and follows(context, FALSE, group):
-            return prove_scalar(context.emptied().including(group), FALSE, group)
+    for parts, group in groups:
+        averages = sorted(
+            (part for part in parts if part.op in ("sum", "expect", "mean")), key=lambda p: p.order
+        )
+        if averages or any(fact.hypotheses & fresh for fact in group):
+            group += laws.of_averages(context, averages)
+            if follows(context, FALSE, group):
+                return prove_scalar(context.emptied().including(group), FALSE, group)
     raise Stuck(FALSE)
 
 
@@ -98,13 +121,16 @@ def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[
     constants = unique(
         v for s in classes for v in variables(s.conclusion) if v.sort is SCALAR and v not in s.variables
     )
-    if not any(schema in classes for schema in new) or all(s.curvature is None for s in classes):
+    # Without curvature, only a bound on the points themselves can fail far away.
+    if all(s.curvature is None for s in classes):
+        classes = [s for s in classes if not s.triggers]
+    if not any(schema in classes for schema in new):
         raise Stuck(FALSE)
     direction = Symbol("e", VECTOR)
     inner = context.assuming(Eq(norm(direction()), 1))
     positive = [constant for constant in constants if context.routine(constant > 0)]
-    ratios = [1 + 4 * (1 + a**2) / b for a, b in permutations(constants, 2) if b in positive]
-    for distance in [ONE, ONE * 1000, *(1 + 1000 / b for b in positive), *ratios[:6]]:
+    far = sum((a**2 for a in constants), number(1000))
+    for distance in [far, *(1 + 4 * far / b for b in positive[:3])]:
         values = {VECTOR: [ZERO_VECTOR, distance * direction()], SAMPLE: [SPARE[SAMPLE]], INTEGER: [ONE]}
         facts = [_averaged(fact) for schema in classes for fact in _instances(inner, schema, values)]
         with suppress(Stuck):
