@@ -16,6 +16,7 @@ from checker.terms import (
     Eq,
     ForAll,
     Implies,
+    InputError,
     Known,
     Lambda,
     Or,
@@ -23,6 +24,7 @@ from checker.terms import (
     Symbol,
     bindings,
     dot,
+    floor,
     make,
     norm,
 )
@@ -187,6 +189,13 @@ def test_specialise_refuses(fact, values):
         kernel.specialise(fact, values)
 
 
+def test_specialise_puts_no_random_index_under_an_expectation():
+    # The result would be E(floor(X) Y) = E(n Y), from floor(X) = n on one path only.
+    fact = kernel.equate(p[floor(a)], [assume(Eq(floor(a), n))])
+    with pytest.raises((Refused, InputError)):
+        kernel.specialise(fact, bindings({a: X, p[i]: E(i * Y)}))
+
+
 @pytest.mark.parametrize(
     ("term", "equation", "changed"),
     [
@@ -216,7 +225,9 @@ def test_induction():
     assert states(kernel.induction(i, n, p[i] > 0), rule)
 
 
-@pytest.mark.parametrize(("index", "start"), [(a, ONE), (i, a), (i, ONE / 2), (i, i - 1), (i + j, ONE)], ids=str)
+@pytest.mark.parametrize(
+    ("index", "start"), [(a, ONE), (i, a), (i, ONE / 2), (i, i - 1), (i + j, ONE)], ids=str
+)
 def test_induction_refuses(index, start):
     with pytest.raises(Refused):
         kernel.induction(index, start, f(index) > 0)
