@@ -1,6 +1,6 @@
 import sys
 
-from checker.cli import main
+from checker.cli import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(launch())

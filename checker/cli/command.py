@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from checker.reports.describe import Detail
 from checker.reports.record import File, Problem
@@ -17,18 +17,27 @@ from .progress import Progress
 from .running import Request, check_file
 
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 300_000
 _NO_RATES = "--schedule has no bound to try: the file derives no rates"
+
+
+def launch() -> int:
+    """`main` as a whole process. Python's own pace of garbage collection would add a fifth to a run."""
+    gc.freeze()  # what is loaded by now never becomes garbage
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = main()
+    gc.freeze()  # or Python takes sympy apart, object by object, before it exits
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parse(arguments)
-    gc.freeze()  # what is loaded by now never becomes garbage, so no collection need look at it
     try:
         if options.watch:
             from .watch import watch
 
-            watch(options.paths, lambda: run(options)[0])
-        return run(options)[1]
+            watch(options.paths, lambda known: run(options, known)[0])
+        return run(options, {})[1]
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -36,8 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
 
-def run(options: Options) -> tuple[list[File], int]:
-    checked = _check(options)
+def run(options: Options, known: Mapping[str, File]) -> tuple[list[File], int]:
+    checked = _check(options, known)
     files = without_helpers(checked, options.paths)
     if options.schedule is not None and all(check.is_step for file in files for check in file.checks):
         files = [file._replace(problem=file.problem or Problem(file.path, None, _NO_RATES)) for file in files]
@@ -57,17 +66,19 @@ def conclude(files: Sequence[File], options: Options) -> int:
     return 0 if all(file.ok for file in files) else 1
 
 
-def _check(options: Options) -> list[File]:
+def _check(options: Options, known: Mapping[str, File]) -> list[File]:
     page = options.format == "html" or ".html" in map(suffix_of, options.outputs)
     request = Request(
         Detail(certificates=page or options.verbose, plots=page), options.schedule, options.where
     )
-    found = discover(options.paths)
+    found = [known.get(item, item) if isinstance(item, str) else item for item in discover(options.paths)]
     paths = [path for path in found if isinstance(path, str)]
     with Progress() as progress:
         if options.watch or paths[1:]:
+            from .preload import preload
             from .processes import check_files
 
+            preload(plots=page, failures=options.watch)
             results = iter(check_files(paths, request, progress.say))
         else:
             results = iter([check_file(path, request, progress.count) for path in paths])

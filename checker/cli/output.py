@@ -6,18 +6,12 @@ import os
 import sys
 from collections.abc import Sequence
 
-from rich.console import Console
-from rich.segment import Segment, Segments
-from rich.style import Style
-
 from checker import reports
 from checker.reports import ReportError
 from checker.reports.record import File
-from checker.reports.terminal import Terminal
+from checker.reports.terminal import Terminal, as_text
 
 from .options import SUFFIXES, Options, suffix_of
-
-_NARROWEST, _WIDEST = 50, 100
 
 
 def show(files: Sequence[File], options: Options, *, folder: bool) -> None:
@@ -28,20 +22,21 @@ def show(files: Sequence[File], options: Options, *, folder: bool) -> None:
             if file.problem:
                 complain(str(file.problem))
         return
-    console = Console(width=None if sys.stdout.isatty() else 80)
-    terminal = Terminal(min(max(console.width, _NARROWEST), _WIDEST), verbose=options.verbose)
-    if not console.encoding.startswith("utf"):
+    terminal = Terminal(verbose=options.verbose)
+    if styled := sys.stdout.isatty() or "FORCE_COLOR" in os.environ:
+        from . import screen  # a pipe needs no styles, and so does not wait for rich to load
+
+        terminal.columns = screen.columns()
+    if not sys.stdout.encoding.lower().startswith("utf"):
         from checker.reports.ascii import respell
 
         terminal.respell = respell
     brief = options.quiet or (folder and not options.verbose)
     lines = terminal.report(files, brief=brief, quiet=options.quiet, rates=options.schedule is not None)
-    segments = [
-        Segment(text, Style.parse(style) if style else None)
-        for line in lines
-        for text, style in (*line, ("\n", ""))
-    ]
-    console.print(Segments(segments), crop=False)
+    if styled:
+        screen.show(lines)
+    else:
+        print(as_text(lines), flush=True)
 
 
 def complain(message: str) -> None:

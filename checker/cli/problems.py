@@ -37,6 +37,8 @@ def _message(error: BaseException) -> str:
     match error:
         case InputError():
             return str(error)
+        case TypeError() if "'Exp1' object" in str(error):
+            return "sympy's E is the number e: import the expectation E from checker, and write E(...)"
         case SystemExit():
             return EXITED
         case SyntaxError():

@@ -47,7 +47,9 @@ def check_file(path: str, request: Request, progress: Callable[[Entry], None] | 
             raise
         except BaseException as error:
             problem = explain(error, path)
-    return finish(path, list(derivations.values()), problem, request)._replace(imports=tuple(imports))
+    checked = finish(path, list(derivations.values()), problem, request)
+    namespace.clear()  # closes the files that the author left open, as the end of a script would
+    return checked._replace(imports=tuple(imports))
 
 
 def finish(path: str, derivations: Sequence[Derivation], problem: Problem | None, request: Request) -> File:
@@ -87,6 +89,19 @@ class _SourceLoader(machinery.SourceFileLoader):
 
 
 @contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """So that nothing printed by the file, or by a program that it starts, spoils the report."""
+    stdout = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(stdout, 1)
+        os.close(stdout)
+
+
+@contextmanager
 def _as_script(source: str) -> Iterator[tuple[dict[str, object], list[str]]]:
     """Gives a script's globals and surroundings. Afterwards the author's modules are listed and forgotten."""
     folder = os.path.dirname(os.path.realpath(source))
@@ -103,7 +118,7 @@ def _as_script(source: str) -> Iterator[tuple[dict[str, object], list[str]]]:
         (_SourceLoader, machinery.SOURCE_SUFFIXES),
     )
     try:
-        with redirect_stdout(sys.stderr):  # so that a print does not spoil the report
+        with _printing_to_stderr():
             yield vars(module), imports
     finally:
         sys.argv, sys.path[:], sys.modules["__main__"], directory = saved

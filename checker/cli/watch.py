@@ -2,33 +2,33 @@
 
 from __future__ import annotations
 
-import importlib
 import os
-import pkgutil
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NoReturn
 
 from rich.console import Console
 
-import checker
 from checker.reports.record import File
 
 from .discovery import discover
 
 _INTERVAL = 0.02  # seconds
-_ON_DEMAND = ("checker.__main__", "checker.reports", "checker.pytest_plugin")
 
 
-def watch(paths: Sequence[str], check: Callable[[], Sequence[File]]) -> NoReturn:
-    _load_checker()
+def watch(paths: Sequence[str], check: Callable[[Mapping[str, File]], Sequence[File]]) -> NoReturn:
+    """`check` is given the records that no save has touched, and need not make those again."""
     console = Console(stderr=True)
     imports: dict[str, None] = {}
+    files: Sequence[File] = ()
+    seen: dict[str, tuple[int, int]] = {}
     while True:
         started = time.time_ns()
         before = _stamps(paths, imports)
         console.clear()
-        for file in check():
+        # A file that comes or goes can change what any other imports.
+        files = check(_untouched(files, seen, before) if seen.keys() == before.keys() else {})
+        for file in files:
             imports |= dict.fromkeys([*file.imports, *([file.problem.path] if file.problem else [])])
         console.print("Watching for changes. Press Ctrl-C to stop.", style="dim", highlight=False)
         # A save during the run counts too, also of a file that only this run showed to be imported.
@@ -39,14 +39,18 @@ def watch(paths: Sequence[str], check: Callable[[], Sequence[File]]) -> NoReturn
         } | before
         while _stamps(paths, imports) == seen:
             time.sleep(_INTERVAL)
-        time.sleep(_INTERVAL)  # an editor may save in several writes
+        time.sleep(_INTERVAL / 2)  # an editor may save in several writes
 
 
-def _load_checker() -> None:
-    """Every recheck is forked from this process, and so starts with whatever it has loaded."""
-    for module in pkgutil.walk_packages(checker.__path__, "checker."):
-        if not module.name.startswith(_ON_DEMAND):
-            importlib.import_module(module.name)
+def _untouched(
+    files: Sequence[File], old: Mapping[str, object], new: Mapping[str, object]
+) -> dict[str, File]:
+    saved = {path for path in new if new[path] != old[path]}
+    return {
+        file.path: file
+        for file in files
+        if file.problem is None and saved.isdisjoint([file.path, *file.imports])
+    }
 
 
 def _stamps(paths: Sequence[str], imports: Iterable[str]) -> dict[str, tuple[int, int]]:

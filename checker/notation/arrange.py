@@ -25,6 +25,7 @@ from .boxes import (
     FACTOR,
     RELATION,
     SIGN,
+    STATEMENT,
     Box,
     Cases,
     Fence,
@@ -66,6 +67,7 @@ _PLUS, _MINUS = Joint(Glyph("+", "+"), SIGN), Joint(Glyph("−", "-"), SIGN)
 _TIMES = Joint(Glyph("·", r"\cdot"), FACTOR)
 _NEGATIVE, _TWO, _INFINITY = Glyph("−", "-"), Glyph("2", "2"), Glyph("∞", r"\infty")
 _LIST = row(COMMA, Joint(Glyph("", ""), SIGN))
+_CLAUSES = row(Glyph(";", ";"), Joint(Glyph("", ""), STATEMENT))
 _THIN, _LINEAR_SPACE = Glyph(" ", r"\,"), Glyph(" ", "")
 _EXPECTATION = Glyph("𝔼", r"\mathbb{E}")
 _CONSTANTS = {"pi": Glyph("π", r"\pi"), "zero": Glyph("0", r"\boldsymbol{0}")}
@@ -96,13 +98,13 @@ def layout_order(term: Term) -> Box:
 
 
 def layout_series(step: Term) -> tuple[Box, Box, Box]:
-    """Three claims about steps: their sum diverges, it dominates their squares' sum, and that is finite."""
+    """That the steps' sum diverges, that it dominates the sum of their squares, and this second sum."""
     total, squares = (row(Glyph("∑", r"\sum"), layout(term)) for term in (step, step**2))
     tends = Joint(Glyph("→", r"\to"), RELATION)
     return (
         row(total, tends, _INFINITY),
         row(squares, Glyph("/", "/"), total, tends, Glyph("0", "0")),
-        row(squares, RELATION_SIGNS["<"], _INFINITY),
+        squares,
     )
 
 
@@ -300,6 +302,8 @@ class _Arranger:
                 level = OPEN
             if before is not None:
                 items.append(self.between_factors(before, items[-1], factor, box))
+                if after is None and before.op == factor.op == "div" and own == DIVIDED:
+                    box = self.box(factor)  # (a/b)·c/d reads the same either way
             items.append(box)
         return _Set(row(*items), level)
 
@@ -365,6 +369,9 @@ class _Arranger:
                 return _Set(self.related([term]), RELATED)
             case "and" | "or" if not parts:
                 return _Set(Words("true" if op == "and" else "false"), ATOM)
+            case "and" if any(part.op == "forall" for part in parts):
+                clauses = [self.box(part) for part in _flatten(term, "and")]
+                return _Set(joined(_CLAUSES, clauses), QUANTIFIED)
             case "and":
                 chains = _chains(_flatten(term, "and")) or [[parts[0]]]
                 box = joined(_word("and"), [self.related(links) for links in chains])

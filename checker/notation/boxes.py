@@ -58,7 +58,7 @@ class Cases(NamedTuple):
 Box = Glyph | Words | Joint | Row | Scripts | Quotient | Root | Fence | Cases
 
 # What it costs to break a line before each kind of joint. Every fence around the joint adds NESTING.
-CLAUSE, RELATION, SIGN, FACTOR, NESTING = 0, 2, 5, 16, 8
+STATEMENT, CLAUSE, RELATION, SIGN, FACTOR, NESTING = -3, 0, 2, 5, 16, 8
 
 
 def row(*items: Box) -> Box:

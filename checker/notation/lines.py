@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .boxes import CLAUSE, RELATION
+from .boxes import CLAUSE, RELATION, STATEMENT
 
 _LINE_COST = 7
 _HANGING_SHARE = 0.35  # of the width: the widest left side that later lines are set to the right of
@@ -39,6 +39,9 @@ def fold(links: Sequence[Sequence[Piece]], width: float, step: float) -> Folded:
     first = links[0]
     if len(links) == 1 and merged(first).width <= width:
         return Folded(merged([]), [[merged(first)]])
+    if starts := [n for n, piece in enumerate(first) if n and piece.cost == STATEMENT]:
+        statements = [first[start:end] for start, end in zip([0, *starts], [*starts, None], strict=True)]
+        return Folded(merged([]), [[line for part in statements for line in _lines(part, width, step, 1)]])
     split = next((n for n, piece in enumerate(first) if n and piece.cost <= RELATION), 0)
     head = merged(first[:split])
     if split and first[split].cost == RELATION and head.width <= _HANGING_SHARE * width:

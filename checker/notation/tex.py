@@ -6,7 +6,21 @@ import re
 from typing import NamedTuple
 
 from . import unicode
-from .boxes import CLAUSE, NESTING, Box, Cases, Fence, Glyph, Joint, Quotient, Root, Row, Scripts, Words
+from .boxes import (
+    CLAUSE,
+    NESTING,
+    STATEMENT,
+    Box,
+    Cases,
+    Fence,
+    Glyph,
+    Joint,
+    Quotient,
+    Root,
+    Row,
+    Scripts,
+    Words,
+)
 from .lines import Piece
 
 DELIMITERS = {
@@ -93,6 +107,8 @@ def _scripts(box: Scripts, style: int, depth: int) -> list[_Part]:
 
 def _joint(box: Joint, style: int, depth: int) -> _Part:
     cost = box.cost + NESTING * depth
+    if box.cost == STATEMENT:
+        return _Part(r" \qquad " if style == DISPLAY else r" \quad ", 2, cost=cost)
     if isinstance(box.body, Words):
         words = _whole(Words(f"{box.body.text} " if box.cost == CLAUSE else f" {box.body.text} "), style)
         gap = (r" \quad" if style == DISPLAY else r" \ ") if box.cost == CLAUSE else " "

@@ -27,7 +27,7 @@ LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆�
 RAISED = dict(zip("0123456789+−()abcdijkmnprstKNT*′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈⁱʲᵏᵐⁿᵖʳˢᵗᴷᴺᵀ*′", strict=True))
 
 # Marks in the text while it is built. A break is followed by one character that holds its cost.
-_BREAK, _SCRIPT_END, _LOWEST_COST = "\0", "\1", 0xE000
+_BREAK, _SCRIPT_END, _LOWEST_COST = "\0", "\1", 0xE010
 _BREAKS = re.compile(f"{_BREAK}(.)")
 _SCRIPT_BEFORE_FACTOR = re.compile(rf"{_SCRIPT_END}(?=[\w√∇])(?![_{''.join(RAISED.values())}])")
 
@@ -87,7 +87,7 @@ def _spell(box: Box, depth: int | None) -> str:
             sign = _spell(body, depth)
             if sign == "·" or (depth is None and sign and not isinstance(body, Words)):
                 return _break(cost, depth) + sign
-            return f"{'  ' if cost == CLAUSE else ' '}{_break(cost, depth)}{sign}{' ' if sign else ''}"
+            return f"{'  ' if cost <= CLAUSE else ' '}{_break(cost, depth)}{sign}{' ' if sign else ''}"
         case Fence(pair, body):
             return pair[0] + _spell(body, None if depth is None else depth + 1) + pair[1]
         case Quotient(top, bottom):

@@ -18,7 +18,7 @@ from .rates import by_schedule, schedule_of
 from .record import Curve, Figure, Plot, Sentence
 from .sentences import conclusion, listed
 
-_HORIZONS = np.unique(np.geomspace(2, 10_000, 48).round())
+_HORIZONS = np.unique(np.geomspace(10, 10_000, 40).round())
 _SCHEDULE_HORIZON = 100
 _OTHER_VALUES = [
     Fraction(value) for value in ("1/2", "2", "1/4", "3/4", "1/10", "4", "0", "-1/2", "10", "1/100")

@@ -31,7 +31,7 @@ def _kind(symbol: Symbol, stochastic: bool) -> tuple[str, str]:
 
 
 def introduce(symbols: Sequence[Symbol], signs: Sequence[Term], *, stochastic: bool) -> list[Block]:
-    """Where nothing is drawn at random, so that the derivation is not `stochastic`, chance goes unmentioned."""
+    """Chance goes unmentioned unless the derivation is `stochastic`."""
     kinds: dict[tuple[str, str], dict[Sentence, None]] = {}
     for symbol in symbols:
         if symbol.meaning is None:

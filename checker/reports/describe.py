@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -32,6 +31,7 @@ from .record import (
     Display,
     Heading,
     Link,
+    Listing,
     Paragraph,
     Proof,
     Rates,
@@ -42,10 +42,15 @@ from .record import (
     Table,
     plain,
 )
-from .sentences import conclusion, finished, listed, sentence
+from .sentences import conclusion, finished, listed, paragraphs, sentence
 
 _LETTERS = {"assumption": "A", "definition": "D", "schedule": "S"}
 _FOLLOWS = ("proved", "conditional")
+_STANDING = "Throughout, the dimension is at least 1."
+_STANDING_WITH_CHANCE = (
+    "Throughout, the dimension is at least 1, selections are measurable, "
+    "and every expectation formed is finite."
+)
 _LONGEST_LEFTOVER = 24  # terms
 
 
@@ -74,7 +79,7 @@ def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Seque
     stochastic = any(symbol.random and symbol.start is None for symbol in declared)
     blocks: list[Block] = []
     checks: list[Check] = []
-    for kind, run in groupby(everything, _kind_of_run):
+    for kind, run in groupby(everything, describer.kind_of_run):
         group = list(run)
         if kind is Declaration:
             symbols = [
@@ -94,14 +99,22 @@ def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Seque
             if ended and group[-1] is not everything[-1]:
                 dropped = listed(describer.mention(hypothesis, named=False) for hypothesis in ended)
                 blocks.append(Paragraph(("From here on we no longer assume ", *dropped, ".")))
+        elif kind is Prose:
+            blocks += [block for entry in group for block in describer.blocks(entry)]
         else:
-            for entry in group:
-                blocks += describer.blocks(entry)
-                if isinstance(entry, Step) and isinstance(statement := blocks[-1], Statement):
-                    checks.append(_check_step(entry, statement))
+            stated = [entry for entry in group if isinstance(entry, Hypothesis | Step)]
+            statements = tuple(map(describer.statement, stated))
+            blocks += statements if kind is Step else [Listing(describer.title(stated), statements)]
+            checks += [
+                _check_step(entry, statement)
+                for entry, statement in zip(stated, statements, strict=True)
+                if isinstance(entry, Step)
+            ]
     if detail.plots:
         blocks = _with_figure(blocks, [entry for entry in everything if isinstance(entry, Rate)])
-    return Proof(title, tuple(blocks), tuple(checks))
+    claims = [entry.claim for entry in everything if isinstance(entry, Hypothesis | Step)]
+    chance = stochastic or any(claim is not None and claim.modal for claim in claims)
+    return Proof(title, tuple(blocks), tuple(checks), _STANDING_WITH_CHANCE if chance else _STANDING)
 
 
 def describe_alone(recorded: Sequence[Entry]) -> list[Block]:
@@ -120,12 +133,6 @@ def _with_figure(blocks: list[Block], rates: Sequence[Rate]) -> list[Block]:
 
             return [*blocks[:position], block._replace(figure=figure(rates)), *blocks[position + 1 :]]
     return blocks
-
-
-def _kind_of_run(entry: Entry) -> type[Entry]:
-    if isinstance(entry, Declaration) or (isinstance(entry, Hypothesis) and entry.kind == "sign"):
-        return Declaration
-    return type(entry)
 
 
 def _check_step(step: Step, statement: Statement) -> Check:
@@ -161,9 +168,22 @@ class _Describer:
                 counts[letter] += 1
                 self.labels[entry] = f"{letter}{counts[letter]}"
         cited = {earlier for entry in recorded if isinstance(entry, Step) for earlier in entry.cites}
-        assumed = {entry.claim for entry in recorded if isinstance(entry, Hypothesis)}
-        cited |= {entry for entry in recorded if isinstance(entry, Step) and entry.claim in assumed}
-        self.intermediate = cited - {entry.bound for entry in recorded if isinstance(entry, Rate)}
+        self.discharges = set(_discharges(recorded))
+        bounds = {entry.bound for entry in recorded if isinstance(entry, Rate)}
+        self.intermediate = (cited | self.discharges) - bounds
+
+    def kind_of_run(self, entry: Entry) -> type:
+        if isinstance(entry, Hypothesis) and entry.kind == "sign":
+            return Declaration
+        return Listing if entry in self.discharges else type(entry)
+
+    def title(self, run: Sequence[Hypothesis | Step]) -> Sentence:
+        if steps := [entry for entry in run if isinstance(entry, Step)]:
+            cited = dict.fromkeys(entry for step in steps for entry in step.cites if entry not in steps)
+            sources = listed(self.mention(entry, named=False) for entry in cited)
+            return ("Hypotheses that now follow", *((" from ", *sources) if sources else ()))
+        kinds = Counter(_status(entry) for entry in run if isinstance(entry, Hypothesis))
+        return finished(listed((kind + "s" * (count > 1),) for kind, count in kinds.items()))[:-1]
 
     def mention(self, entry: Hypothesis | Step, *, named: bool = True) -> Sentence:
         if entry in self.labels:
@@ -178,36 +198,32 @@ class _Describer:
     def blocks(self, entry: Entry) -> Iterator[Block]:
         match entry:
             case Prose(heading=True):
-                yield Heading(entry.text)
+                yield Heading(" ".join(map(plain, paragraphs(entry.text))))
             case Prose():
-                yield from (Paragraph((" ".join(part.split()),)) for part in re.split(r"\n\s*\n", entry.text))
-            case Hypothesis():
-                status = f"local {entry.kind}" if entry.scoped and entry.kind != "schedule" else entry.kind
-                links = (Link(layout(entry.claim)),)
-                notes = tuple(finished(sentence(note)) for note in entry.notes)
-                yield Statement(
-                    self.labels.get(entry, ""), entry.name, status, _shown(entry.place), links, notes=notes
-                )
-            case Step():
-                yield self.step(entry)
+                yield from map(Paragraph, paragraphs(entry.text))
+            case Hypothesis() | Step():
+                yield self.statement(entry)
 
-    def step(self, step: Step) -> Statement:
+    def statement(self, entry: Hypothesis | Step) -> Statement:
+        label, place = self.labels.get(entry, ""), _shown(entry.place)
+        notes = tuple(finished(sentence(note)) for note in entry.notes)
+        if isinstance(entry, Step):
+            return self.step(
+                entry, Statement(label, entry.name, entry.verdict, place, _links(entry), notes=notes)
+            )
+        return Statement(label, entry.name, _status(entry), place, (Link(layout(entry.claim)),), notes=notes)
+
+    def step(self, step: Step, stated: Statement) -> Statement:
         steps_first = sorted(step.cites, key=lambda entry: isinstance(entry, Hypothesis))
         cited = listed(self.mention(entry, named=False) for entry in steps_first)
         reason: Sentence = (f"by {step.reason}",) if step.reason and not step.links else ()
         source: Sentence = ("from ", *cited) if cited else ()
         used = listed(map(self.mention, step.uses), "; ", "; ") or ("no hypothesis",)
-        return Statement(
-            self.labels.get(step, ""),
-            step.name,
-            step.verdict,
-            _shown(step.place),
-            _links(step),
+        return stated._replace(
             justification=finished(listed(filter(None, [reason, source]), ", ")),
             rests_on=("Rests on: ", *used, ".") if step.verdict in _FOLLOWS else (),
-            is_result=step not in self.intermediate,
+            is_result=step.verdict == "proved" and step not in self.intermediate,
             failure=tuple(self.failure(step)) if step.verdict != "proved" else (),
-            notes=tuple(finished(sentence(note)) for note in step.notes),
             certificate=tuple(explain(step.certificate, step.claim)) if self.detail.certificates else (),
         )
 
@@ -222,12 +238,33 @@ class _Describer:
             equation = step.claim is not None and conclusion(step.claim).op == "="
             yield from _leftover(step.leftover, "0" if equation else "at least 0")
         if step.counterexample is not None:
-            yield from _counterexample(step.counterexample)
+            yield from _counterexample(step.counterexample, None if step.links else step.claim)
 
     def check_rate(self, rate: Rate, *, asked: bool) -> Check:
         passed = rate.verdict == "proved" or (asked and rate.applies is False)
         table = rate_table([rate], self.mention)
         return Check(rate_name(rate), _shown(rate.place), rate.verdict, passed, table, None, rate_facts(rate))
+
+
+def _status(hypothesis: Hypothesis) -> str:
+    return (
+        f"local {hypothesis.kind}" if hypothesis.scoped and hypothesis.kind != "schedule" else hypothesis.kind
+    )
+
+
+def _discharges(recorded: Sequence[Entry]) -> Iterator[Step]:
+    """The steps that prove what was assumed before, as a schedule must."""
+    assumed = set()
+    for entry in recorded:
+        if isinstance(entry, Hypothesis):
+            assumed.add(entry.claim)
+        elif (
+            isinstance(entry, Step)
+            and entry.claim in assumed
+            and entry.verdict == "proved"
+            and not entry.links
+        ):
+            yield entry
 
 
 def _links(step: Step) -> tuple[Link, ...]:
@@ -253,9 +290,12 @@ def _leftover(leftover: Term, wanted: str) -> Iterator[Block]:
         yield Paragraph((f"and {hidden} more terms.",))
 
 
-def _counterexample(example: Counterexample) -> Iterator[Block]:
+def _counterexample(example: Counterexample, shown: Term | None) -> Iterator[Block]:
     rows = [Row((sentence((what,)), (value,))) for what, value in example.values]
     rows += [Row((("left side",), (example.left,))), Row((("right side",), (example.right,)))]
-    yield Paragraph(("A counterexample meets every hypothesis in force, and breaks",))
-    yield Display(layout(example.claim))
+    if shown is not None and conclusion(shown) is example.claim:
+        yield Paragraph(("This counterexample meets every hypothesis in force:",))
+    else:
+        yield Paragraph(("This counterexample meets every hypothesis in force, and breaks",))
+        yield Display(layout(example.claim))
     yield Table((), tuple(rows))

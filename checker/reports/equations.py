@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from checker.notation.escape import portable
 
 from .displays import display
-from .record import File, Link, Statement
+from .record import File, Link, Listing, Statement
 
 _WIDTH = 30  # ems: what the standard classes leave beside an equation's number
 _MACROS = r"""% Written by derivation-checker. It needs amsmath and amssymb.
@@ -42,7 +42,8 @@ def _named(file: File) -> Iterator[tuple[str, Sequence[Link]]]:
     for proof in file.proofs:
         claims = {id(check.shown): check.claim for check in proof.checks}
         for block in proof.blocks:
-            if isinstance(block, Statement):
-                claim = claims.get(id(block))
-                links = block.links if claim is None else [Link(claim)]
-                yield block.name, links if block.status == "proved" or not block.is_step else ()
+            for stated in block.statements if isinstance(block, Listing) else [block]:
+                if isinstance(stated, Statement):
+                    claim = claims.get(id(stated))
+                    links = stated.links if claim is None else [Link(claim)]
+                    yield stated.name, links if stated.status == "proved" or not stated.is_step else ()

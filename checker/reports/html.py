@@ -11,13 +11,13 @@ from importlib.resources import files as package_files
 from . import mathml
 from .record import (
     MARKS,
-    STANDING,
     Block,
     Display,
     Figure,
     File,
     Heading,
     Link,
+    Listing,
     Paragraph,
     Proof,
     Rates,
@@ -80,9 +80,11 @@ def _outcome(files: Sequence[File]) -> str:
 
 
 def _status(status: str) -> str:
-    if status in MARKS:
-        return f'<span class="status {status}">{MARKS[status]}&nbsp;{status}</span>'
-    return f'<span class="status">{status}</span>'
+    return f'<span class="status {status}">{MARKS[status]}&nbsp;{status}</span>'
+
+
+def _place(statement: Statement) -> str:
+    return f'<p class="aside"><code>{escape(location(statement.place))}</code></p>'
 
 
 def _equation(links: Sequence[Link]) -> str:
@@ -110,7 +112,7 @@ class _Writer:
         if file.problem:
             yield f'<div class="failure"><p><b>Error.</b> {escape(str(file.problem))}</p></div>'
         if proof.blocks:
-            yield f"<footer>{STANDING}</footer>"
+            yield f"<footer>{proof.standing}</footer>"
         yield "</article>"
 
     def blocks(self, blocks: Sequence[Block]) -> str:
@@ -131,27 +133,44 @@ class _Writer:
                 return f'{self.table(table, "rates")}<p class="aside">{self.sentence(caption)}</p>{plots}'
             case Statement():
                 return "\n".join(self.statement(block))
+            case Listing(title, statements):
+                items = "\n".join(part for statement in statements for part in self.item(statement))
+                return f'<div class="listing"><p class="aside">{self.sentence(title)}</p>\n{items}</div>'
+
+    def item(self, statement: Statement) -> Iterator[str]:
+        anchor = f"{self.anchor}-{statement.label}"
+        yield f'<section id="{anchor}" class="item"><b>{escape(statement.name)}</b>'
+        yield _equation(statement.links)
+        verdict = _status(statement.status) if statement.is_step else ""
+        yield f'<span>{verdict} <a href="#{anchor}">({statement.label})</a></span>'
+        yield from self.notes(statement)
+        yield self.certificate(statement)
+        yield "</section>"
+
+    def certificate(self, statement: Statement) -> str:
+        if not statement.rests_on:
+            return ""
+        rests_on = "" if statement.is_result else f'<p class="aside">{self.sentence(statement.rests_on)}</p>'
+        inside = self.blocks(statement.certificate) + rests_on + _place(statement)
+        return f"<details><summary>certificate</summary>{inside}</details>"
+
+    def notes(self, statement: Statement) -> list[str]:
+        return [f'<p class="aside conditional">Note: {self.sentence(note)}</p>' for note in statement.notes]
 
     def statement(self, statement: Statement) -> Iterator[str]:
         anchor = f"{self.anchor}-{statement.label}"
-        result = statement.is_result and statement.status == "proved"
-        kind = "result" if result else statement.status if statement.is_step else "hypothesis"
+        kind = "result" if statement.is_result else statement.status
         yield f'<section id="{anchor}" class="statement is-{kind}">'
         yield f"<p>{_status(statement.status)}<b>{escape(statement.name)}.</b>"
         yield f"{self.sentence(statement.justification)}</p>"
         equation = _equation(statement.links) if statement.links else '<div class="display">not stated</div>'
         yield f'<div class="numbered">{equation}<a href="#{anchor}">({statement.label})</a></div>'
-        rests_on = f'<p class="aside">{self.sentence(statement.rests_on)}</p>'
-        place = f'<p class="aside"><code>{escape(location(statement.place))}</code></p>'
-        if result:
-            yield rests_on
+        if statement.is_result:
+            yield f'<p class="aside">{self.sentence(statement.rests_on)}</p>'
         if statement.failure:
-            yield f'<div class="failure">{place}{self.blocks(statement.failure)}</div>'
-        for note in statement.notes:
-            yield f'<p class="aside conditional">Note: {self.sentence(note)}</p>'
-        if statement.rests_on:
-            inside = self.blocks(statement.certificate) + rests_on * (not result) + place
-            yield f"<details><summary>certificate</summary>{inside}</details>"
+            yield f'<div class="failure">{_place(statement)}{self.blocks(statement.failure)}</div>'
+        yield from self.notes(statement)
+        yield self.certificate(statement)
         yield "</section>"
 
     def table(self, table: Table, kind: str) -> str:

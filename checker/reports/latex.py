@@ -9,12 +9,12 @@ from checker.notation.escape import escape, portable
 
 from .displays import display, justification
 from .record import (
-    STANDING,
     Block,
     Display,
     File,
     Heading,
     Link,
+    Listing,
     Paragraph,
     Proof,
     Rates,
@@ -28,6 +28,7 @@ from .record import (
 
 _TEXT_WIDTH = 41  # ems
 _TAG_WIDTH = 4
+_NAME_WIDTHS = 11, 19  # of a listing of hypotheses, and of one of steps
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=1in]{geometry}
 \usepackage{amsmath,amssymb,array,color,graphicx,longtable}
@@ -46,8 +47,13 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \newcommand{\statement}[3]{\par\addvspace{1.2ex}\textbf{#1.} #2%
   \unskip\nobreak\hfil\penalty50\quad\hbox{}\nobreak\hfill\mbox{\small #3}}
 \newcommand{\remark}[2][muted]{\par\nopagebreak{\small\color{#1}#2\par}}
-\newcommand{\fitted}[1]{\sbox0{$\displaystyle #1$}%
-  \ifdim\wd0>0.9\linewidth\resizebox{0.9\linewidth}{!}{\usebox0}\else\usebox0\fi}
+\newcommand{\fitted}[2][0.9\linewidth]{\sbox0{$\displaystyle #2$}%
+  \ifdim\wd0>#1\resizebox{#1}{!}{\usebox0}\else\usebox0\fi}
+\makeatletter
+% number, label, the name's width, name, the formula's width, formula, verdict
+\newcommand{\listed}[7]{\par\phantomsection\def\@currentlabel{#1}\label{#2}%
+  \parbox[t]{#3em}{\raggedright\bfseries #4\strut}\quad\fitted[#5em]{#6}\hfill{\small #7}~(#1)\par}
+\makeatother
 \begin{document}
 \setlength{\abovedisplayskip}{6pt plus 2pt}
 \setlength{\belowdisplayskip}{6pt plus 2pt}
@@ -103,7 +109,7 @@ class _Writer:
             f"{{\\small\\texttt{{{escape(file.path)}}}\\quad\\textcolor{{{colour}}}{{{outcome}}}}}\n\\end{{center}}"
         )
         yield self.blocks(proof.blocks)
-        yield f"\\medskip\\remark{{{STANDING}}}"
+        yield f"\\medskip\\remark{{{proof.standing}}}"
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         # A blank line before a display would leave an empty line above it.
@@ -123,21 +129,36 @@ class _Writer:
                 return f"{self.table(table)}\n\\remark{{{self.sentence(caption)}}}"
             case Statement():
                 return "\n".join(self.statement(block))
+            case Listing(title, statements):
+                items = [part for statement in statements for part in self.item(statement)]
+                heading = f"\\addvspace{{1.2ex}}\\textit{{{self.sentence(title)}}}\\par\\nopagebreak"
+                return "\n".join([heading, *items, r"\addvspace{1.2ex}"])
+
+    def item(self, statement: Statement) -> list[str]:
+        column = _NAME_WIDTHS[statement.is_step]
+        room = _TEXT_WIDTH - _TAG_WIDTH - column - 1
+        formula, _ = display(statement.links, room, hanging=True)
+        verdict = r"\textcolor{proved}{$\checkmark$}" * statement.is_step
+        label = statement.label
+        arguments = label, self.prefix + label, column, escape(statement.name), room, formula, verdict
+        return ["\\listed" + "".join(f"{{{argument}}}" for argument in arguments), *self.notes(statement)]
+
+    def notes(self, statement: Statement) -> list[str]:
+        return [f"\\remark[conditional]{{Note: {self.sentence(note)}}}" for note in statement.notes]
 
     def statement(self, statement: Statement) -> Iterator[str]:
-        status = _STATUS.get(statement.status, f"\\textcolor{{muted}}{{{statement.status}}}")
+        status = _STATUS[statement.status]
         reason = self.sentence(justification(statement))
         yield f"\\statement{{{escape(statement.name)}}}{{{reason}}}{{{status}}}"
         tag = f"\\tag{{{statement.label}}}\\label{{{self.prefix}{statement.label}}}"
         yield _equation(statement.links, tag) if statement.links else f"\\[ \\text{{(not stated)}} {tag} \\]"
-        if statement.is_result and statement.status == "proved":
+        if statement.is_result:
             yield f"\\remark{{{self.sentence(statement.rests_on)}}}"
         if statement.failure:
             colour = "conditional" if statement.status == "conditional" else "failed"
             yield f"\\remark[{colour}]{{\\texttt{{{escape(location(statement.place))}}}}}\\nopagebreak"
             yield self.blocks(statement.failure)
-        for note in statement.notes:
-            yield f"\\remark[conditional]{{Note: {self.sentence(note)}}}"
+        yield from self.notes(statement)
 
     def table(self, table: Table) -> str:
         grid = [cells for cells in (table.header, *(row.cells for row in table.rows)) if cells[1:]]

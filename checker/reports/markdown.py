@@ -11,12 +11,12 @@ from checker.notation import tex
 from .displays import display, justification
 from .record import (
     MARKS,
-    STANDING,
     Block,
     Display,
     File,
     Heading,
     Link,
+    Listing,
     Paragraph,
     Proof,
     Rates,
@@ -75,7 +75,7 @@ class Markdown:
             + f" in {escape(file.path)}" * bool(file.path)
         )
         yield from map(self.block, proof.blocks)
-        yield f"*{STANDING}*"
+        yield f"*{proof.standing}*"
 
     def block(self, block: Block) -> str:
         match block:
@@ -91,18 +91,28 @@ class Markdown:
                 return f"{self.block(table)}\n\n{self.sentence(caption)}"
             case Statement():
                 return "\n\n".join(self.statement(block))
+            case Listing(title, statements):
+                return f"{self.sentence(title)}:\n\n" + "\n".join(map(self.item, statements))
+
+    def heading(self, statement: Statement) -> str:
+        anchor = f'<a id="{self.anchor}-{statement.label.lower()}"></a>' if self.anchor else ""
+        title = f"({statement.label}) " * bool(statement.label) + escape(statement.name).strip()
+        return f"{anchor}**{title}**"
+
+    def item(self, statement: Statement) -> str:
+        formula = self.sentence((statement.links[0].formula,))
+        notes = "".join(f" Note: {self.sentence(note)}" for note in statement.notes)
+        return f"- {self.heading(statement)}: {formula}{' ✓ proved' * statement.is_step}.{notes}"
 
     def display(self, links: Sequence[Link]) -> str:
         return f"\n{display(links, _WIDTH)[0]}\n".join(self.display_marks)
 
     def statement(self, statement: Statement) -> Iterator[str]:
-        anchor = f'<a id="{self.anchor}-{statement.label.lower()}"></a>' if self.anchor else ""
         status = f"{MARKS[statement.status]} {statement.status}" if statement.is_step else statement.status
-        title = f"({statement.label}) " * bool(statement.label) + escape(statement.name).strip()
-        yield f"{anchor}**{title}** · {status}. {self.sentence(justification(statement))}".strip()
+        yield f"{self.heading(statement)} · {status}. {self.sentence(justification(statement))}".strip()
         if statement.links:
             yield self.display(statement.links)
-        if statement.is_result and statement.status == "proved":
+        if statement.is_result:
             yield self.sentence(statement.rests_on)
         if statement.failure:
             yield f"**{statement.status.capitalize()}** at {escape(location(statement.place))}"

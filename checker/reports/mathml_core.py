@@ -23,7 +23,7 @@ _ORDINARY = set("∞∇/*′")
 _ACCENTS = {"¯": "\u0304", "^": "\u0302", "~": "\u0303"}
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "munderover"}
 _TIGHT = {"lspace": "0", "rspace": "0"}
-_THIN = "0.167em"
+_THIN, _BIG = "0.167em", "1.2em"
 
 
 def repair(element: Element, *, script: bool = False) -> None:
@@ -48,6 +48,8 @@ def _repair_token(token: Element, text: str, script: bool) -> None:
     token.text = text = _SIZED.get(text, text)
     if text in _DELIMITERS and token.tag != "mtext":
         token.tag = "mo"
+        if token.get("minsize") == _BIG:  # a browser would leave room for the widest size that there is
+            token.attrib = {}
         token.attrib = {"stretchy": "false", "symmetric": "true", **token.attrib, **_TIGHT}
         if text == "‖":
             token.attrib |= {"lspace": "0.06em", "rspace": "0.06em"}

@@ -53,9 +53,8 @@ def draw(plot: Plot, identifier: str) -> str:
                 axis.set_major_formatter(FuncFormatter(_power_of_ten))
                 axis.set_minor_formatter(NullFormatter())
             low, high = axes.get_ylim()
-            axes.set_ylim(
-                10 ** math.floor(math.log10(low)), max(high, 10 ** (math.floor(math.log10(low)) + 1))
-            )
+            if math.floor(math.log10(high)) <= math.ceil(math.log10(low)):  # fewer than two labels
+                axes.set_ylim(10 ** math.floor(math.log10(low)), 10 ** math.ceil(math.log10(high)))
         else:
             axes.set_ylim(bottom=0)
         axes.set_xlabel(plot.axis, style="italic", parse_math=False)

@@ -12,7 +12,6 @@ from .record import Rates, Row, Sentence, Table, plain
 from .sentences import finished, listed, sentence
 
 _HEADER = (("bound",), ("order",), ("leading term",))
-_ANSWERS = {True: "yes", False: "no", None: "undecided"}
 
 
 def schedule_of(rate: Rate) -> Sentence:
@@ -69,7 +68,7 @@ def rate_table(rates: Sequence[Rate], mention: Callable[[Step], Sentence]) -> Ta
 
 def describe_rates(rates: Sequence[Rate], mention: Callable[[Step], Sentence]) -> Rates:
     assumed = listed(dict.fromkeys((layout(condition),) for rate in rates for condition in rate.assumes))
-    caption: Sentence = ("Each rate is that of the bound, which is an upper bound on the loss.",)
+    caption: Sentence = ("Each rate is that of the bound; what it bounds may fall faster.",)
     if any(rate.order is not None for rate in rates):
         caption += (" Constants are taken not to depend on the horizon",)
         caption += (", and the leading terms assume ", *assumed, ".") if assumed else (".",)
@@ -90,7 +89,11 @@ def _conditions(group: Sequence[Rate]) -> Iterator[Sentence]:
     summable = next((rate.square_summable for rate in group if rate.square_summable is not None), None)
     if hold is not None or summable is not None:
         diverges, dominates, squares = layout_series(group[0].sequence)
-        yield (diverges, " and ", dominates, f": {_ANSWERS[hold]}. ", squares, f": {_ANSWERS[summable]}.")
+        if hold is False:
+            yield ("At least one of ", diverges, " and ", dominates, " fails.")
+        else:
+            yield (diverges, " and ", dominates, " hold." if hold else " are undecided.")
+        yield (squares, {True: " is bounded.", False: " is unbounded.", None: " may be unbounded."}[summable])
 
 
 def _remarks(rate: Rate) -> Iterator[Sentence]:

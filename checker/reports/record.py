@@ -9,10 +9,6 @@ from typing import NamedTuple
 from checker.entries import Place, Verdict
 from checker.notation import Box, unicode
 
-STANDING = (
-    "Throughout, the dimension is at least 1, selections are measurable, "
-    "and every expectation formed is finite."
-)
 MARKS: dict[str, str] = {"proved": "✓", "refuted": "✗", "undecided": "?", "invalid": "✗", "conditional": "~"}
 
 
@@ -68,7 +64,7 @@ class Statement(NamedTuple):
     links: tuple[Link, ...]
     justification: Sentence = ()
     rests_on: Sentence = ()
-    is_result: bool = False  # nothing later builds on it, or rates are derived from it
+    is_result: bool = False  # proved, and nothing later builds on it or rates are derived from it
     failure: tuple[Block, ...] = ()
     notes: tuple[Sentence, ...] = ()
     certificate: tuple[Block, ...] = ()
@@ -76,6 +72,13 @@ class Statement(NamedTuple):
     @property
     def is_step(self) -> bool:
         return self.status in MARKS
+
+
+class Listing(NamedTuple):
+    """Hypotheses, or proofs of earlier ones, which take a line each."""
+
+    title: Sentence
+    statements: tuple[Statement, ...]
 
 
 class Curve(NamedTuple):
@@ -103,7 +106,7 @@ class Rates(NamedTuple):
     figure: Figure | None = None
 
 
-Block = Heading | Paragraph | Display | Table | Statement | Rates
+Block = Heading | Paragraph | Display | Table | Statement | Listing | Rates
 
 
 class Check(NamedTuple):
@@ -126,6 +129,7 @@ class Proof(NamedTuple):
     title: str
     blocks: tuple[Block, ...]
     checks: tuple[Check, ...]
+    standing: str = ""  # the hypotheses that no author states
 
 
 class Problem(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from checker.entries import Message
@@ -20,6 +21,19 @@ def conclusion(claim: Term) -> Term:
 
 def sentence(message: Message) -> Sentence:
     return tuple(part if isinstance(part, str) else layout(part) for part in message)
+
+
+def paragraphs(prose: str | Message) -> list[Sentence]:
+    """An empty line starts a paragraph, and any other white space is one space."""
+    found: list[Sentence] = [()]
+    for part in [prose] if isinstance(prose, str) else prose:
+        if isinstance(part, str):
+            first, *rest = (re.sub(r"\s+", " ", text) for text in re.split(r"\n\s*\n", part))
+            found[-1] += (first,)
+            found += [(text,) for text in rest]
+        else:
+            found[-1] += (layout(part),)
+    return found
 
 
 def listed(items: Iterable[Sentence], last: str = " and ", between: str = ", ") -> Sentence:

@@ -11,13 +11,13 @@ from checker.notation.unicode import width
 
 from .record import (
     MARKS,
-    STANDING,
     Block,
     Check,
     Display,
     File,
     Heading,
     Link,
+    Listing,
     Paragraph,
     Problem,
     Proof,
@@ -47,7 +47,7 @@ _COLOURS = {
     "invalid": "red",
     "conditional": "yellow",
 }
-_MARGIN, _STEP = 6, 2
+_MARGIN, _STEP, _WIDEST_NAME = 6, 2, 36
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 _GLUE = "\0"  # a space at which a line does not break
 
@@ -58,6 +58,10 @@ def _length(line: Line) -> int:
 
 def _indented(lines: Sequence[Line], columns: int) -> list[Line]:
     return [[Span(" " * columns), *line] if line else line for line in lines]
+
+
+def _label(statement: Statement) -> Span:
+    return Span(f"({statement.label})".removesuffix("()").ljust(_MARGIN - 1) + " ", "cyan")
 
 
 def as_text(lines: Sequence[Line]) -> str:
@@ -84,7 +88,7 @@ class Terminal:
             if file.problem is not None:
                 lines += self.problem(file.problem)
         ok = all(file.ok for file in files)
-        total = f"{len(files)} files: " * (len(files) > 1) + summary(files)
+        total = f"{len(files)} files: " * (len(files) > 1 and any(f.checks for f in files)) + summary(files)
         return lines + self.wrap(
             (f"{'✓' if ok else '✗'} {total}.",), style="bold green" if ok else "bold red"
         )
@@ -111,12 +115,17 @@ class Terminal:
         lines = [*self.title(file, proof), []]
         for block, following in zip(proof.blocks, [*proof.blocks[1:], None], strict=False):
             lines += self.block(block, self.columns) + ([] if isinstance(following, Display) else [[]])
-        return [*lines, *self.wrap((STANDING,), style="dim"), []]
+        return [*lines, *self.wrap((proof.standing,), style="dim"), []]
 
     def excerpts(self, file: File, proof: Proof, rates: bool) -> list[Line]:
-        parts = [
-            self.check(check) for check in proof.checks if not check.passed and (check.is_step or not rates)
-        ]
+        failed = [check for check in proof.checks if not check.passed and (check.is_step or not rates)]
+        causes = [check for check in failed if check.verdict != "conditional"]
+        # Where the cause is shown, its consequences would only bury it.
+        parts = [self.check(check) for check in causes or failed]
+        if causes and (later := [c for c in failed if c.verdict == "conditional"]):
+            lines = ", ".join(dict.fromkeys(str(check.place.line) for check in later))
+            where = f"line{'s' * (',' in lines)} {lines}"
+            parts.append(self.wrap((f"~ Conditional on what is not proved: {where}.",), style="yellow"))
         if rates:
             parts += [self.block(block, self.columns) for block in proof.blocks if isinstance(block, Rates)]
         return self.title(file, proof) + [line for part in parts for line in (*part, [])] if parts else []
@@ -139,26 +148,50 @@ class Terminal:
                 return [*self.table(table, columns), *self.wrap(caption, columns, "dim")]
             case Statement():
                 return self.statement(block)
+            case Listing(_, statements) if self.verbose and statements[0].is_step:
+                return [line for step in statements for line in (*self.statement(step), [])][:-1]
+            case Listing():
+                return self.listing(block)
+
+    def listing(self, listing: Listing) -> list[Line]:
+        """Names and formulas in two columns. A formula that is too long for that starts a line of its own."""
+        names = [width(self.span(statement.name).text) for statement in listing.statements]
+        start = min(max(names), _WIDEST_NAME, self.columns // 2) + 2
+        lines = self.wrap(listing.title, style="dim")
+        for statement in listing.statements:
+            verdict = [self.span(MARKS["proved"], "green")] * statement.is_step
+            room = self.columns - _MARGIN - 2 * len(verdict)
+            first, *rest = self.wrap((statement.name,), room, "bold") or [[]]
+            below = _indented(self.formula(statement.links, room - _STEP), _STEP)
+            beside = _indented(self.formula(statement.links, room - start), start)
+            fits = max(map(_length, beside)) <= room and len(beside) <= len(below) + 1
+            if fits and not rest and _length(first) + 2 <= start:
+                first, below = [*first, Span(" " * (start - _length(first))), *beside[0][1:]], beside[1:]
+            rest += [*below, *self.notes(statement)]
+            lines += self.beside([_label(statement), *first], verdict, gap=0) + _indented(rest, _MARGIN)
+        return lines
+
+    def notes(self, statement: Statement) -> list[Line]:
+        columns = self.columns - _MARGIN
+        return [line for note in statement.notes for line in self.wrap(("Note: ", *note), columns, "yellow")]
 
     def statement(self, statement: Statement) -> list[Line]:
         columns, status = self.columns - _MARGIN, statement.status
         colour = _COLOURS.get(status, "dim")
         verdict = self.span(f"{MARKS[status]} {status}" if statement.is_step else status, colour)
         first, *name = self.wrap((statement.name,), columns - width(verdict.text) - 2, "bold") or [[]]
-        label = Span(f"({statement.label})".removesuffix("()").ljust(_MARGIN - 1) + " ", "cyan")
         body = name + _indented(self.formula(statement.links, columns - _STEP), _STEP)
         body += self.wrap(statement.justification, columns, "dim")
-        if self.verbose or (statement.is_result and status == "proved"):
+        if self.verbose or statement.is_result:
             body += self.wrap(statement.rests_on, columns, "dim")
         if statement.failure:
             explanation = [[self.span(location(statement.place), colour)]]
             explanation += [line for block in statement.failure for line in self.block(block, columns - 2)]
             body += [[self.span("│ ", colour), *line] for line in explanation]
-        for note in statement.notes:
-            body += self.wrap(("Note: ", *note), columns, "yellow")
+        body += self.notes(statement)
         if self.verbose:
             body += [line for block in statement.certificate for line in self.block(block, columns)]
-        return self.beside([label, *first], [verdict]) + _indented(body, _MARGIN)
+        return self.beside([_label(statement), *first], [verdict]) + _indented(body, _MARGIN)
 
     def formula(self, links: Sequence[Link], columns: int) -> list[Line]:
         if not links:

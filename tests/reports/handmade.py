@@ -162,8 +162,8 @@ def sgd(words="A note."):
     )
     symbols = (t.head, T.head, G.head, eta, x, phi.head, theta, L, g, D)
     return [
-        e.Prose(at(1), "Setting " + words, heading=True),
-        e.Prose(at(2), words),
+        e.Prose(at(1), ("Setting " + words,), heading=True),
+        e.Prose(at(2), (words, " ", G > 0)),
         e.Declaration(at(3), symbols),
         sign,
         update,

@@ -31,8 +31,9 @@ def test_values(term, expected):
 def test_the_figure_draws_the_bound_itself_with_parameters_that_meet_their_conditions():
     drawn = figure([entry for entry in sgd() if isinstance(entry, Rate)])
     bounds, schedules = drawn.plots
+    steps = [1 / math.sqrt(n) for n in range(1, 11)]
     horizon, value = bounds.curves[0].points[0]
-    assert (horizon, value) == (2, pytest.approx((1 + 1.5) / (2 * (1 + 1 / math.sqrt(2)))))
+    assert (horizon, value) == (10, pytest.approx((1 + sum(step**2 for step in steps)) / (2 * sum(steps))))
     assert [curve.dashed for curve in bounds.curves] == [False, True, False, True]
     assert plain(drawn.schedules[1]).endswith("drawn at p = 1/4")
     assert plain(schedules.title) == f"{eta[t]} for T = 100"
