@@ -9,7 +9,8 @@ from checker.steps import jensen, substitute
 
 d = Derivation("The averaged iterate of SGD")
 d.note("This holds for any fixed point x*, and so for a minimiser.")
-T, t = d.horizon("T"), d.indices("t", start=1)
+T = d.horizon("T")
+t = d.indices("t", start=1, end=T)
 G, alpha = d.scalars("G alpha", positive=True)
 eta, xi = d.sequences("eta"), d.samples("xi")
 x, x_star = d.iterates("x", start=1), d.vectors("x_star")

@@ -8,7 +8,8 @@ from checker.library import Function, convex, diameter, projection
 from checker.steps import monotone, substitute
 
 d = Derivation("Projected SGD on a bounded domain")
-T, t = d.horizon("T"), d.indices("t", start=1)
+T = d.horizon("T")
+t = d.indices("t", start=1, end=T)
 R, G = d.scalars("R G")
 alpha, eta = d.scalars("alpha", positive=True), d.sequences("eta")
 x, u, C = d.iterates("x", start=1), d.vectors("u", random=True), d.sets("C")
@@ -21,12 +22,12 @@ bounded = diameter(d, C, R)
 gradients = d.assume("bounded gradients", norm(g) <= G)
 d.assume("feasible start and comparator", In(x[1], C), In(u, C))
 d.assume("positive steps", eta[t] > 0)
-decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1])
-d.define("update (2)", Eq(x[t + 1], Pi(x[t] - eta[t] * g)))
+decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1], where=t < T)
+d.define("update, eq. 2", Eq(x[t + 1], Pi(x[t] - eta[t] * g)))
 
 average = 1 / T * Sum(f[t](x[t]) - f[t](u), (t, 1, T))
 bound = R**2 / (2 * T * eta[T]) + G**2 / (2 * T) * Sum(eta[t], (t, 1, T))
-average_regret = d.step("average regret (1)", average <= bound, by=[regret, gradients])
+average_regret = d.step("average regret, eq. 1", average <= bound, by=[regret, gradients])
 with d.schedule("decaying steps", {eta[t]: alpha / sqrt(t)}) as decaying:
     explicit = (R**2 / (2 * alpha) + alpha * G**2) / sqrt(T)
     d.step("explicit bound", average <= explicit, on=average_regret, by=[substitute(decaying), roots_above])
@@ -35,6 +36,4 @@ for schedule in alpha / sqrt(T), alpha / sqrt(t):
 
 d.section("Against the bound for unbounded domains")
 d.step("its first term is smaller", norm(x[1] - u) ** 2 <= R**2, by=bounded)
-d.step(
-    "its second term is larger", eta[t] <= eta[t] ** 2 / eta[T], by=monotone(decreasing), for_all=(t, 1, T)
-)
+d.step("its second term is larger", eta[t] <= eta[t] ** 2 / eta[T], by=monotone(decreasing))

@@ -8,7 +8,8 @@ from checker.library import Function, bounded_second_moment, convex, minimiser
 from checker.steps import monotone, substitute, swap, telescope
 
 d = Derivation("The last iterate of SGD")
-T, t = d.horizon("T"), d.indices("t", start=1)
+T = d.horizon("T")
+t = d.indices("t", start=1, end=T)
 G, alpha = d.scalars("G alpha", positive=True)
 eta, xi = d.sequences("eta"), d.samples("xi")
 x, x_star = d.iterates("x", start=1), d.vectors("x_star")
@@ -20,7 +21,7 @@ convex(loss)
 bounded_second_moment(loss, loss.gradient, G)
 optimal = minimiser(f, x_star)
 d.assume("positive steps", eta[t] > 0)
-decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1])
+decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1], where=t < T)
 d.define("update", Eq(x[t + 1], x[t] - eta[t] * loss.gradient(xi[t], x[t])))
 q = d.let("q", E(f(x[t]) - f(x_star)), t)
 p = d.let("p", eta[t] * q[t], t)
@@ -65,3 +66,4 @@ with d.schedule("decaying", {eta[t]: alpha / sqrt(t)}) as s:
     d.step("decaying steps (c)", q[T] <= bound, on=last, by=[substitute(s), apart, harmonic])
 for schedule in alpha / sqrt(T), alpha / sqrt(t):
     d.rate(last, {eta[t]: schedule}, expect=log(T) / sqrt(T))
+d.rate(last, {eta[t]: alpha}, expect=log(T))

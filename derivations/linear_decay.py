@@ -2,7 +2,7 @@
 
 from window import window
 
-from checker import Derivation, E, Eq, Sum, norm, sqrt
+from checker import Derivation, E, Eq, Sum, log, norm, sqrt
 from checker.library import Function, bounded_second_moment, convex
 from checker.steps import substitute, swap, telescope
 
@@ -52,3 +52,4 @@ with d.schedule("linear decay", {eta[t]: alpha * (1 - t / (T + 1))}) as decay:
     ):
         d.step("tuned (c)", q[T] <= 2 * sqrt(2) * D * G / sqrt(T), by=substitute(s))
 d.rate(last, {eta[t]: alpha / sqrt(T) * (1 - t / (T + 1))}, expect=1 / sqrt(T))
+d.rate(last, {eta[t]: alpha / sqrt(T)}, expect=log(T) / sqrt(T))

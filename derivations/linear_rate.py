@@ -25,6 +25,7 @@ with d.scope():
     geometric = d.step(
         "linear rate (a)", delta[T] <= (1 - eta * mu) ** T * delta[0], by=induction(T, start=0)
     )
+    d.rate(geometric, {eta: 1 / L}, where=mu < L, expect=(1 - mu / L) ** T)
     exponential = d.step("exponential rate (a)", geometric.rhs <= exp(-eta * mu * T) * delta[0], by=optimal)
     long_run = [delta[0] > 0, T >= log(delta[0] / epsilon) / (eta * mu)]
     with d.suppose("not yet optimal", long_run[0]), d.suppose("enough steps", long_run[1]) as enough:

@@ -1,6 +1,6 @@
 """SGD with a constant step converges to a ball around the minimiser (Gower and others, 2019)."""
 
-from checker import Derivation, E, Eq, dot, mean, norm, sqrt
+from checker import Derivation, E, Eq, Min, dot, log, mean, norm, sqrt
 from checker.library import Function, cocoercive, convex, minimiser, smooth, stationary, strongly_convex
 from checker.steps import convexity, expand_norm, induction, tower
 
@@ -52,3 +52,5 @@ d.chain(
 ball = d.step(
     "noise ball", a[T] <= (1 - eta * mu) ** T * D**2 + 2 * eta * sigma**2 / mu, by=induction(T, start=0)
 )
+d.rate(ball, {eta: 1 / (2 * L)}, expect=1)
+d.rate(ball, {eta: Min(1 / (2 * L), log(T + 1) / (mu * T))}, expect=log(T) / T)

@@ -6,7 +6,8 @@ from checker.steps import convexity, expand_norm, induction, summed
 
 d = Derivation("Regret of projected subgradient steps")
 d.note("The losses, the steps and the comparator may all depend on the samples: this holds on every path.")
-T, t = d.horizon("T"), d.indices("t", start=1)
+T = d.horizon("T")
+t = d.indices("t", start=1, end=T)
 R, eta = d.scalars("R"), d.sequences("eta", random=True)
 x, u, C = d.iterates("x", start=1), d.vectors("u", random=True), d.sets("C")
 f = Function(d, "f", gradient="g", per=t, on=C)
@@ -16,7 +17,7 @@ Pi, projects = projection(d, C)
 convex_losses, bounded = convex(f), diameter(d, C, R)
 d.assume("feasible start and comparator", In(x[1], C), In(u, C))
 d.assume("positive steps", eta[t] > 0)
-decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1])
+decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1], where=t < T)
 update = d.define("update", Eq(x[t + 1], Pi(x[t] - eta[t] * g)))
 a = d.let("a", norm(x[t] - u) ** 2, t)
 

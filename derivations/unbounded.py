@@ -47,19 +47,19 @@ decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1], for_all=(t, 1, T -
 
 d.section("On every path")
 d.chain(
-    "norm identity (3)",
+    "norm identity, eq. 3",
     distance(t + 1),
     ("=", norm(theta[t] - eta[t] * g - phi) ** 2, substitute(update)),
     ("=", distance(t) - 2 * eta[t] * dot(theta[t] - phi, g) + eta[t] ** 2 * norm(g) ** 2, expand_norm()),
 )
 d.chain(
-    "telescoped (4)",
+    "telescoped, eq. 4",
     2 * total(eta[t] * dot(theta[t] - phi, g)),
     ("=", distance(1) - distance(T + 1) + total(eta[t] ** 2 * norm(g) ** 2), telescope(t, 1, T)),
     ("<=", distance(1) + G**2 * total(eta[t] ** 2), bounded),
 )
 budget = distance(1) / 2 + G**2 / 2 * total(eta[t] ** 2)
-pathwise = d.step("pathwise bound (5)", total(eta[t] * gap) <= budget, by=convexity(convex_loss))
+pathwise = d.step("pathwise bound, eq. 5", total(eta[t] * gap) <= budget, by=convexity(convex_loss))
 last_is_least = d.step(
     "the last step is the least", eta[t] >= eta[T], by=monotone(decreasing), for_all=(t, 1, T)
 )
@@ -72,13 +72,13 @@ def per_step(point):
 d.note("The weights can be dropped if no gap is negative. Nothing guarantees that, even at the minimiser.")
 with d.suppose("non-negative gaps", gap >= 0, for_all=(t, 1, T)) as gaps:
     regret = 1 / T * total(L(x[t], theta[t])) - 1 / T * total(L(x[t], phi))
-    d.step("unweighted (6)", regret <= per_step(phi), on=pathwise, by=[gaps, last_is_least])
+    d.step("unweighted, eq. 6", regret <= per_step(phi), on=pathwise, by=[gaps, last_is_least])
 
 d.section("In expectation")
-expected = d.step("in expectation (7)", total(eta[t] * E(gap)) <= budget, on=pathwise, by=expectation())
-d.step("fresh sample (8)", Eq(E(L(x[t], theta[t])), E(mean_L(theta[t]))), by=tower())
+expected = d.step("in expectation, eq. 7", total(eta[t] * E(gap)) <= budget, on=pathwise, by=expectation())
+d.step("fresh sample, eq. 8", Eq(E(L(x[t], theta[t])), E(mean_L(theta[t]))), by=tower())
 mean_gap = E(mean_L(theta[t]) - mean_L(phi))
-mean_bound = d.step("mean loss (9)", total(eta[t] * mean_gap) <= budget, on=expected, by=tower())
+mean_bound = d.step("mean loss, eq. 9", total(eta[t] * mean_gap) <= budget, on=expected, by=tower())
 
 d.section("Two bounds")
 D = d.let("D", norm(theta[1] - theta_star))
@@ -101,16 +101,18 @@ d.section("Schedules")
 harmonic = d.step("harmonic sum", total(1 / t) <= 1 + log(T), by=induction(T))
 with d.schedule("constant steps", {eta[t]: alpha / sqrt(T)}) as constant:
     bound = 1 / (2 * sqrt(T)) * (D**2 / alpha + G**2 * alpha)
-    d.step("constant (11)", uniform.lhs <= bound, on=uniform, by=substitute(constant))
+    d.step("constant, eq. 11", uniform.lhs <= bound, on=uniform, by=substitute(constant))
 with d.schedule("decaying steps", {eta[t]: alpha / sqrt(t)}) as decaying:
     first, factor = D**2 / (2 * alpha * sqrt(T)), G**2 * alpha / (2 * sqrt(T))
-    d.step("decaying (12)", uniform.lhs <= first + factor * total(1 / t), on=uniform, by=substitute(decaying))
+    d.step(
+        "decaying, eq. 12", uniform.lhs <= first + factor * total(1 / t), on=uniform, by=substitute(decaying)
+    )
     d.step("decaying, explicitly", uniform.lhs <= first + factor * (1 + log(T)), by=harmonic)
 
 d.note(
-    "The post's third schedule, α/√(t ln t), is undefined at t = 1, so its index is shifted here. "
-    "The rate that it then gives is a factor ln ln T short of √(ln T/T)."
-)
+    "The post's third schedule, ", alpha / sqrt(t * log(t)), ", is undefined at t = 1, so its index is shifted here.",
+    " The rate that it then gives is a factor ", log(log(T)), " short of ", sqrt(log(T) / T), ".",
+)  # fmt: skip
 for result in uniform, weighted:
     d.rate(result, {eta[t]: alpha / sqrt(T)}, expect=1 / sqrt(T))
     d.rate(result, {eta[t]: alpha / sqrt(t)}, expect=log(T) / sqrt(T))
@@ -121,4 +123,4 @@ with (
     d.suppose("the steps add up without bound", Tends(steps, T, oo)) as diverging,
     d.suppose("their squares are negligible", Tends(squares / steps, T, 0)) as negligible,
 ):
-    d.step("convergence (14)", Tends(weighted.rhs, T, 0), by=limits(diverging, negligible))
+    d.step("convergence, eq. 14", Tends(weighted.rhs, T, 0), by=limits(diverging, negligible))

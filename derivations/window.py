@@ -5,15 +5,15 @@ from checker.library import Function, bounded_second_moment, convex
 from checker.steps import convexity, expand_norm, expectation, telescope
 
 d = Derivation("The window lemma")
-T, t = d.horizon("T"), d.indices("t", start=1)
-k = d.indices("k", start=1, end=T)
+T = d.horizon("T")
+t, k = d.indices("t k", start=1, end=T)
 G, eta, xi = d.scalars("G"), d.sequences("eta"), d.samples("xi")
 x, u = d.iterates("x", start=1), d.vectors("u", random=True)
 loss = Function(d, "ell", gradient="g", per=xi)
 f, g = loss.mean("f"), loss.gradient(xi[t], x[t])
 
 convex_loss, moment = convex(loss), bounded_second_moment(loss, loss.gradient, G)
-d.assume("non-negative steps", eta[t] >= 0, for_all=(t, 1, T))
+d.assume("non-negative steps", eta[t] >= 0)
 update = d.define("update", Eq(x[t + 1], x[t] - eta[t] * g))
 
 
@@ -27,13 +27,13 @@ d.step(
     "one step",
     2 * eta[t] * (loss(xi[t], x[t]) - loss(xi[t], u)) <= a(t) - a(t + 1) + eta[t] ** 2 * norm(g) ** 2,
     by=convexity(convex_loss),
-    for_all=[(t, 1, T), u],
+    for_all=u,
 )
 d.step(
     "in expectation",
     2 * eta[t] * E(f(x[t]) - f(u)) <= E(a(t)) - E(a(t + 1)) + eta[t] ** 2 * G**2,
     by=[expectation(), moment],
-    for_all=[(t, 1, T), u],
+    for_all=u,
     where=Known(u, t),
 )
 window = d.step(

@@ -55,6 +55,8 @@ def _check_form(new: Schema) -> None:
         raise InputError(
             f"cannot define {left}: the left side must be a declared symbol, as in x[t + 1] or F(v)"
         )
+    if not left.sort.accepts(new.conclusion.parts[1].sort):
+        raise InputError(f"{left} is an integer but its definition is not; round with floor() or ceiling()")
     if loose := [variable for variable in new.variables if variable not in used]:
         raise InputError(
             f"the definition of {left} depends on {loose[0]}, which its left side does not mention"

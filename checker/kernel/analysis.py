@@ -99,6 +99,6 @@ def squeeze(goal: Term, index: Term, start: Term, limits: Sequence[tuple[Term, T
 
 
 def unbounded(index: Term) -> Fact:
-    """⊢ n, √n and ln n grow without bound."""
-    growing = (index, make("sqrt", index), log(index))
+    """⊢ n, √n, ln n and √n/ln n grow without bound."""
+    growing = (index, make("sqrt", index), log(index), make("sqrt", index) / log(index))
     return conclude("unbounded", And(*(make("diverges", index, term) for term in growing)))

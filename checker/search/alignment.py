@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
 from math import comb
 
 from checker import kernel
@@ -17,7 +17,7 @@ from checker.terms import INTEGER, ONE, Eq, Sum, Symbol, Term, between, number
 from .context import Context, Stuck
 from .gathering import Problem
 from .rewriting import rewritten_from
-from .shapes import ARITHMETIC, is_closed, slope, subterms, unique
+from .shapes import ARITHMETIC, is_closed, outside_binders, slope, subterms, unique
 
 INDEX = Symbol("i", INTEGER)()
 MAX_PEELED = 4
@@ -27,9 +27,9 @@ Stage = Callable[[Context, Sequence[Term]], list[Fact]]  # equations for some of
 
 def forms(problem: Problem) -> Iterator[Problem]:
     """The problem as it stands; with what cancels between its sums gone; with its sums cut to a shared range;
-    and with their indices shifted alike first.
+    with their indices shifted alike first; and with a term taken out of them.
     """
-    yield problem
+    yield (original := problem)
     cancelling: list[Stage] = [partial_fractions, closed_forms, _shifted_to_match, _peeled_to_match, _nested]
     seen = {problem.claims}
     for stages in cancelling, [*cancelling, _peeled], [partial_fractions, _shifted, closed_forms, _peeled]:
@@ -43,6 +43,25 @@ def forms(problem: Problem) -> Iterator[Problem]:
         if problem.claims not in seen:
             seen.add(problem.claims)
             yield problem
+    if equations := _singled_out(original):
+        yield original.by(partial(_among, equations), once=True)
+
+
+def _singled_out(problem: Problem) -> list[Fact]:
+    """Each sum in the goal of which one term also stands there alone, as that term and the sums on either side."""
+    context, goal = problem.context, problem.claims[0]
+    alone = [part for part in outside_binders(goal) if part.op == "apply"]
+    places = unique(index for part in alone for index in part.parts if index.sort is INTEGER)
+    equations = []
+    for summation, place in itertools.product(sums_in([goal]), places):
+        if all(
+            part in alone for part in outside_binders(canonical(summation.at(place))) if part.op == "apply"
+        ):
+            with suppress(Stuck):
+                halves = context.met(kernel.split(summation, place))
+                first = context.met(kernel.split(halves.claim.parts[1].parts[0], place - 1))
+                equations.append(kernel.transitive(halves, kernel.equate(halves.claim.parts[1], [first])))
+    return equations
 
 
 def _among(equations: Sequence[Fact], claim: Term) -> list[Fact]:
@@ -102,7 +121,7 @@ def partial_fractions(context: Context, sums: Sequence[Term]) -> list[Fact]:
 def _apart(poly: kernel.Poly, index: Term) -> kernel.Poly:
     def apart(monomial: kernel.Monomial) -> kernel.Poly:
         linear = [(base, n, line) for base, n in monomial if (line := slope(base, index)) and is_closed(base)]
-        for (a, m, (a_sign, a_rest)), (b, n, (b_sign, b_rest)) in permutations(linear, 2):
+        for (a, m, (a_sign, a_rest)), (b, n, (b_sign, b_rest)) in itertools.permutations(linear, 2):
             gap, ratio = a_rest - b_rest.scaled(a_sign * b_sign), a_sign * b_sign  # a = ratio·b + gap
             if n < 0 and gap.terms:
                 without_a, with_b = product([*monomial, (a, -1)]), product([*monomial, (b, 1)], ratio)

@@ -86,7 +86,10 @@ class Combiner:
         problem = self.problem
         premises = [p for p in problem.premises if canonical(p.form.claim) is not TRUE]
         stated = [p for p in premises if not p.is_square]
-        for chosen in [stated, premises][: 1 + (len(stated) < len(premises))]:
+        choices = [stated, premises][: 1 + (len(stated) < len(premises))]
+        if len(stated) > 1 and not operators(canonical(self.goal)).isdisjoint(("exp", "log")):
+            choices += [[premise] for premise in stated[:3]]  # fewer terms leave room for more of their laws
+        for chosen in choices:
             claims = [self.goal, *(p.form.claim for p in chosen)]
             if len(frozenset().union(*(unknowns(canonical(claim)) for claim in claims))) <= MAX_DIRECT:
                 with suppress(Stuck):

@@ -63,13 +63,13 @@ def _among_premises(context: Context, inferences: Sequence[Fact]) -> Fact:
 
 
 def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence[Schema]) -> Fact:
-    """The hypotheses without vector variables, at and just past the ends of the ranges."""
+    """The hypotheses on at most one point, at the origin, and at and just past the ends of the ranges."""
     plain = [
         s
         for s in everything
-        if all(v.sort in (INTEGER, SCALAR) for v in s.variables)
-        and s.conclusion.op in (*RELATIONS, "or", "not")
-        and not (s.variables and s.conclusion.parts[0].sort is VECTOR and s.conclusion.op == "=")
+        if s.conclusion.op in (*RELATIONS, "or", "not", "apply")
+        and not (s.variables and s.conclusion.op == "=" and s.conclusion.parts[0].sort is VECTOR)
+        and sum(variable.sort is VECTOR for variable in s.variables) < 2
     ]
     comparisons = [(s, c) for s in plain for c in (*s.conditions, s.conclusion) if c.op in ORDERS]
     ends = unique(
@@ -82,7 +82,12 @@ def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence
         v for s in plain for v in variables(s.conclusion) if v.sort is INTEGER and v not in s.variables
     )
     places = unique(canonical(end + step) for end in (*ends, *horizons) for step in (0, 1))
-    values = {INTEGER: list(places), SCALAR: [-ONE, ZERO, ONE]}
+    values = {
+        INTEGER: list(places),
+        SCALAR: [-ONE, ZERO, ONE],
+        VECTOR: [ZERO_VECTOR],
+        SAMPLE: [SPARE[SAMPLE]],
+    }
     facts = [fact for s in plain for fact in _instances(context, s, values)]
     # Facts with no unknown in common cannot clash, so each group is asked about alone.
     groups: list[tuple[frozenset[Term], list[Fact]]] = []
@@ -99,7 +104,7 @@ def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence
         if averages or any(fact.hypotheses & fresh for fact in group):
             group += laws.of_averages(context, averages)
             if follows(context, FALSE, group):
-                return prove_scalar(context.emptied().including(group), FALSE, group)
+                return prove_scalar(context, FALSE, group)
     raise Stuck(FALSE)
 
 

@@ -16,6 +16,7 @@ from checker.terms import (
     SCALAR,
     TRUE,
     VECTOR,
+    ZERO,
     Implies,
     Symbol,
     Term,
@@ -160,8 +161,9 @@ class Search:
                     context, goal, again(context, relation(op, small**2, large**2)), small, large
                 )
         for part in scalar_parts(canonical(goal)):
-            if part.op in ("if", "min", "max") and len(context.local) < 12:
-                condition = part.parts[0] if part.op == "if" else part.parts[0] <= part.parts[1]
+            if part.op in ("if", "min", "max", "abs") and len(context.local) < 12:
+                first, second, *_ = (*part.parts, ZERO)
+                condition = first if part.op == "if" else first <= second
                 if not context.routine(condition) and not context.routine(~condition):
                     yield lambda condition=condition: context.cases(condition, goal, again)  # type: ignore[misc]
                     return

@@ -9,14 +9,14 @@ from checker.kernel import Fact, Poly, normal
 from checker.search import Context
 from checker.search.context import Prover
 from checker.search.shapes import SPARE, as_fraction
-from checker.terms import INTEGER, LIMITS, InputError, Term, lift
+from checker.terms import INTEGER, LIMITS, ONE, InputError, Term, lift
 
 from .hints import Hint, Move, Scene
 
 
 def limits(*known: Hint, start: object = 1) -> Move:
     """A limit that is a sum of constant multiples of `known` limits, of reciprocals of terms that diverge, and of
-    1/n, 1/√n and 1/ln n; or that lies between 0 and such a sum from `start` on.
+    1/n, 1/√n, 1/ln n and ln n/√n; or whose term is squeezed, from `start` on, by the known ones or else by 1/√n.
     """
     given: list[Fact] = []
 
@@ -31,11 +31,12 @@ def limits(*known: Hint, start: object = 1) -> Move:
             if goal.op not in LIMITS:
                 raise InputError("limits() proves a claim that states a limit with Tends")
             n = context.unused(SPARE[INTEGER], goal)
-            weights, left = _multiples(
-                normal(kernel.vanishing(goal, n)), n, [*given, *kernel.conjuncts(kernel.unbounded(n))]
-            )
+            vanishing, basic = normal(kernel.vanishing(goal, n)), kernel.conjuncts(kernel.unbounded(n))
+            weights, left = _multiples(vanishing, n, [*given, *basic])
             if left.terms:
-                bounds = [(lift(0), lift(1), fact) for fact in given]
+                sizes = vanishing.split(lambda base: n.head in base.free).values()
+                size = sum((abs(as_fraction(coefficient)) for coefficient in sizes), ONE)
+                bounds = [(-size, size, fact) for fact in given or basic[1:2]]
             else:
                 bounds = [(weight, weight, fact) for weight, fact in weights]
             rule = kernel.squeeze(goal, n, lift(start), bounds)
