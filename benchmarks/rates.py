@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import gc
 import multiprocessing
+import signal
 import statistics
 import sys
 import time
@@ -25,22 +26,25 @@ from rate_table import REFUSALS, TABLE, Entry  # noqa: E402
 
 
 def seconds(job: Callable[[], object], timeout: float) -> float:
-    """A job that runs out of time counts as the timeout."""
+    """Processor time. A job that runs out of it counts as the timeout."""
     context = multiprocessing.get_context("fork")
     reader, writer = context.Pipe(duplex=False)
 
     def timed() -> None:
-        start = time.perf_counter()
+        signal.setitimer(signal.ITIMER_PROF, timeout)  # the signal ends the process
+        start = time.process_time()
         job()
-        writer.send(time.perf_counter() - start)
+        writer.send(time.process_time() - start)
 
     child = context.Process(target=timed)
     child.start()
     writer.close()
-    elapsed: float = reader.recv() if reader.poll(timeout) else timeout
-    child.kill()
     child.join()
-    return elapsed
+    if child.exitcode == -signal.SIGPROF:
+        return timeout
+    if child.exitcode:
+        raise SystemExit("a job failed")
+    return float(reader.recv())
 
 
 def with_checker(bound: str, entry: Entry) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from checker.entries import Message, Rate
 from checker.kernel import conditions
-from checker.terms import ONE, ZERO, Sum, Term, substitute
+from checker.terms import Term, substitute
 
 from .applicability import Applicability
 from .best import best_constant
@@ -17,9 +17,9 @@ from .core.facts import Facts, shared_facts
 from .core.forms import NOTHING, UNIT, Form
 from .core.growth import Estimate, shared_asymptotics
 from .core.outcomes import Split, Undecided
-from .core.scales import direction
-from .core.signs import AT_MOST_ZERO, NEGATIVE, NIL, POSITIVE, within
+from .core.signs import AT_MOST_ZERO, NEGATIVE, POSITIVE, within
 from .display import Display
+from .expectation import compare
 from .plain import plain
 from .problem import Problem
 
@@ -39,11 +39,9 @@ class Analysis:
         self.variables = list(
             dict.fromkeys([*(v for v in own if v not in of_bound), *own, *of_bound, *mentioned])
         )
-        self._tunable = [
-            variable for variable in own if variable not in of_bound and not problem.stands_in(variable)
-        ]
+        self._tunable = [v for v in own if v not in of_bound and not problem.constants.stands_in(v)]
         facts = shared_facts(tuple(claims), frozenset(variable.head for variable in self.variables))
-        constants = dict.fromkeys([*of_bound, *filter(problem.stands_in, own)])
+        constants = dict.fromkeys([*of_bound, *filter(problem.constants.stands_in, own)])
         self._positive = [v > 0 for v in constants if self._may_be_positive(facts, v)]
         # A constant of the bound that the schedule uses, as in D / G, is positive from the start.
         self.needed = [claim for claim in self._positive if claim.parts[0] in own and not facts.truth(claim)]
@@ -78,37 +76,30 @@ class Analysis:
         row.why_not, row.message = self._restored(row.why_not), self._restored(row.message)
 
     def _fill(self, row: Rate, expect: Term | None, must_apply: bool) -> None:
-        problem = self._problem
-        checks = Applicability(problem, self._facts, self._case.values)
-        if obstacle := checks.undefined(self._total(1)):
-            row.conditions_hold = row.square_summable = False
+        problem, values = self._problem, self._case.values
+        checks = Applicability(problem, self._facts, values)
+        if obstacle := checks.undefined(problem.total(1)):
+            if checks.stays_undefined(problem.total(1)):
+                row.conditions_hold = row.square_summable = False
+            elif checks.applies_from(2):
+                self._conditions(row)
         else:
             try:
-                used = [problem.claim, *(requirement.claim for requirement in problem.requirements)]
-                obstacle = checks.undefined(*used) or checks.unmet()
+                obstacle = checks.undefined(*problem.claims) or checks.unmet()
                 row.applies = None if problem.unchecked else obstacle is None
                 estimate = None if obstacle else self._estimate(substitute(problem.right, self._steps))
             finally:
-                with suppress(Undecided):
-                    self._conditions(row)
+                self._conditions(row)
         if obstacle:
             row.applies, row.why_not = False, obstacle.why
             row.verdict = "proved" if not must_apply else "invalid" if obstacle.undefined else "refuted"
+            if obstacle.horizon == 1 and checks.applies_from(2):
+                row.message = ("add the condition ", problem.horizon >= 2, ", under which it applies")
         elif estimate:
             self._answer(row, estimate)
             if expect is not None:
-                self._compare(row, estimate, substitute(problem.scalar(expect), self._case.values))
-
-    def _total(self, exponent: int) -> Term:
-        """The sum of a power of the steps, over the range of the bound's own sums."""
-        problem = self._problem
-        step = problem.step
-        sums = (part for part in problem.right.walk() if part.op == "sum" and problem.sequence in part.free)
-        from_zero = problem.sequence.takes and any(
-            part.parts[2] is ZERO and problem.sequence(part.parts[0]) in part.parts[1].walk() for part in sums
-        )
-        limits = (ZERO, problem.horizon - 1) if from_zero else (ONE, problem.horizon)
-        return Sum(step if exponent == 1 else step**exponent, (problem.index, *limits))
+                expect = substitute(problem.constants.scalar(expect), values)
+                compare(self.assumed, row, estimate, expect, self._estimate(expect))
 
     @cached_property
     def _obstructed(self) -> Term | None:
@@ -125,7 +116,7 @@ class Analysis:
     def _conditions(self, row: Rate) -> None:
         if self._obstructed is not None:
             return
-        steps, squares = (substitute(self._total(exponent), self._steps) for exponent in (1, 2))
+        steps, squares = (substitute(self._problem.total(exponent), self._steps) for exponent in (1, 2))
         row.square_summable = _surely(self._asymptotics.size(squares), AT_MOST_ZERO)
         row.conditions_hold = diverges = _surely(self._asymptotics.size(steps), POSITIVE)
         if diverges:
@@ -133,15 +124,10 @@ class Analysis:
             row.conditions_hold = rises and _surely(self._asymptotics.size(squares / steps), NEGATIVE)
 
     def _answer(self, row: Rate, estimate: Estimate) -> None:
-        problem, growth, coefficient, lemmas = (
-            self._problem,
-            estimate.growth,
-            estimate.constant,
-            estimate.lemmas,
-        )
-        order = NOTHING if coefficient == NOTHING else growth.form(self.assumed, problem.horizon)
-        row.verdict, row.lemmas, row.upper_only = "proved", lemmas, coefficient is None
-        row.assumes = tuple(map(problem.restored, self._positive))
+        problem, coefficient = self._problem, estimate.constant
+        order = NOTHING if coefficient == NOTHING else estimate.growth.form(self.assumed, problem.horizon)
+        row.verdict, row.lemmas, row.upper_only = "proved", estimate.lemmas, coefficient is None
+        row.assumes = tuple(map(problem.constants.restored, self._positive))
         row.order, row.order_text = self._shown(order)
         notes: list[Message] = [
             (f"'{name}' also involves the steps, and is still assumed",) for name in problem.unchecked
@@ -157,7 +143,7 @@ class Analysis:
     def _shown(self, form: Form, order: Form = UNIT) -> tuple[Term, str]:
         term = self.display.term(form, order)
         self._results.append(term)
-        return self._problem.restored(term), plain(term)
+        return self._problem.constants.restored(term), plain(term)
 
     def agrees_with(self, other: Analysis) -> bool:
         """Whether the formulas that `other` found are defined in this case too, and have the same values."""
@@ -174,27 +160,9 @@ class Analysis:
             return False
         return True
 
-    def _compare(self, row: Rate, derived: Estimate, expect: Term) -> None:
-        expected = self._estimate(expect)
-        if expected.coefficient is None:
-            raise Undecided("the order of the expected rate ", expect, " is not known")
-        gap = direction(self.assumed, derived.growth.times(expected.growth.to(-1)))
-        if NOTHING in (derived.coefficient, expected.coefficient):
-            gap = (
-                NIL
-                if derived.coefficient == expected.coefficient
-                else NEGATIVE
-                if derived.coefficient == NOTHING
-                else POSITIVE
-            )
-        if gap != NIL and row.order is not None:
-            row.verdict = "undecided" if derived.coefficient is None and gap == POSITIVE else "refuted"
-            fault = "is loose" if gap == NEGATIVE else "is not reached"
-            found = "the derived order is at most " if row.upper_only else "the derived order is "
-            row.message = ("the expected order ", expect, f" {fault}: {found}", row.order)
-
     def _restored(self, message: Message) -> Message:
-        return tuple(piece if isinstance(piece, str) else self._problem.restored(piece) for piece in message)
+        restored = self._problem.constants.restored
+        return tuple(piece if isinstance(piece, str) else restored(piece) for piece in message)
 
 
 def _surely(signs: int, wanted: int) -> bool | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from checker.terms import Lambda, Symbol, Term, make, substitute
+from checker.terms import ORDERS, Lambda, Symbol, Term, make, substitute
 
 from .core.algebra import root
 from .core.facts import Facts
@@ -49,10 +49,19 @@ def split(
 
 
 def shortest(claims: Sequence[Term], background: Sequence[Term]) -> list[Term]:
-    """Without each claim that the others imply."""
+    """Without each claim that the others imply, and with a parameter's lower bound before its upper one."""
     kept = list(claims)
     for claim in claims:
         others = [other for other in kept if other is not claim]
         if Facts().assuming(*background, *others).proves(claim):
             kept = others
-    return kept
+    subjects = [_subject(claim)[0] for claim in kept]
+    return sorted(kept, key=lambda claim: (subjects.index(_subject(claim)[0]), _subject(claim)[1]))
+
+
+def _subject(claim: Term) -> tuple[Term, bool]:
+    """What a claim is about, and whether it bounds that from above."""
+    if claim.op not in ORDERS:
+        return claim, False
+    left, right = claim.parts
+    return (left, claim.op[0] == "<") if left.free else (right, claim.op[0] == ">")

@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 import ast
-import keyword
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from checker import terms
-from checker.terms import CLAIM, INTEGER, SCALAR, And, InputError, Or, Symbol, Term, floor, log, make, number
+from checker.terms import (
+    CLAIM,
+    INTEGER,
+    ONE,
+    SCALAR,
+    And,
+    InputError,
+    Or,
+    Symbol,
+    Term,
+    between,
+    floor,
+    log,
+    make,
+    number,
+)
 
 from .core.facts import Facts
 from .core.outcomes import Undecided
 from .question import Question
+from .spelling import ESCAPE, as_python, spelled
 
 LONGEST_TEXT, LARGEST_EXPONENT = 1_000, 1_000
-_SPELLINGS = {"^": "**", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*", "²": "**2"}
-_LOGIC = ("and", "or", "not", "if", "else", "True")
-_ESCAPE = "_keyword_"
 
 
 def _logarithm(argument: Term, base: Term | None = None) -> Term:
@@ -49,12 +60,16 @@ _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "=
 
 def parse(question: Question, schedule: str, where: Sequence[str]) -> tuple[Term, list[Term]]:
     """The schedule, and the conditions. A new name is positive unless a condition mentions it."""
-    reader = _Reader(question)
-    value = reader.read(_right_side(question, schedule))
+    for text in (schedule, *where):
+        if len(text) > LONGEST_TEXT:
+            raise InputError(f"a schedule or a condition may have at most {LONGEST_TEXT} characters")
+    index, right = _sides(question, schedule)
+    reader = _Reader(question, index)
+    value = reader.read(right)
     if value.sort is CLAIM:
         raise InputError(f"the schedule {schedule!r} is a condition, not a step size")
     new = list(reader.new.values())
-    conditions = [reader.read(re.sub(r"(?<![<>=!])=(?!=)", "==", text)) for text in where]
+    conditions = [reader.read(text) for text in where]
     for text, condition in zip(where, conditions, strict=True):
         if condition.sort is not CLAIM:
             raise InputError(f"{text!r} is not a condition; write one such as 'p > 0'")
@@ -62,61 +77,52 @@ def parse(question: Question, schedule: str, where: Sequence[str]) -> tuple[Term
     return value, [*(name > 0 for name in unmentioned), *conditions]
 
 
-def _right_side(question: Question, text: str) -> str:
+def _sides(question: Question, text: str) -> tuple[str, str]:
+    """The name of the index, and the right side."""
     name = question.sequence.head.name
-    found = re.fullmatch(r"([^<>=!]*)=(?!=)(.*)", text, re.DOTALL)
+    found = re.fullmatch(r"\s*\\?(\w+(?:\{\w+\}|\[\w+\]|\([\w, ]+\))?)\s*:?=(?!=)(.*)", text, re.DOTALL)
     if found is None:
-        return text
-    index = "|".join(
-        ["t", *(re.escape(part.head.name) for part in question.sequence.parts if part.is_variable)]
+        return "t", text
+    left = re.fullmatch(
+        rf"{re.escape(spelled(name))}(?:_([a-z])|_\{{([a-z])\}}|\[([a-z])\]|\(([a-z])(?:,T)?\))?",
+        "".join(spelled(found[1]).split()),
     )
-    left = "".join(_spelled(found[1]).split())
-    if not re.fullmatch(rf"{re.escape(_spelled(name))}(_({index})|\[({index})\]|\(({index})\))?", left):
-        raise InputError(f"the step size is called {name}, not {found[1].strip()!r}: write '{name} = ...'")
-    return found[2]
-
-
-def _spelled(text: str) -> str:
-    """In ASCII, with a Greek letter under its name."""
-
-    def spell(character: str) -> str:
-        letter = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
-        if letter is None:
-            return _SPELLINGS.get(character, character)
-        name = letter[2].lower().replace("lamda", "lambda")
-        return name if letter[1] == "SMALL" else name.capitalize()
-
-    return "".join(map(spell, text))
+    if left is None:
+        raise InputError(f"the step size is called {name}, not {found[1]!r}: write '{name} = ...'")
+    return next(filter(None, left.groups()), "t"), found[2]
 
 
 class _Reader:
-    def __init__(self, question: Question) -> None:
-        self._question = question
+    def __init__(self, question: Question, index: str) -> None:
+        self._question, self._index = question, index
         self._source = ""
         self.new: dict[str, Term] = {}
 
     def read(self, text: str) -> Term:
-        if len(text) > LONGEST_TEXT:
-            raise InputError(f"a schedule or a condition may have at most {LONGEST_TEXT} characters")
-
-        def escape(word: re.Match[str]) -> str:
-            return _ESCAPE + word[0] if keyword.iskeyword(word[0]) and word[0] not in _LOGIC else word[0]
-
-        self._source = re.sub(r"\b[A-Za-z]+\b", escape, " ".join(_spelled(text).split()))
+        self._source = as_python(text)
         try:
-            return self._term(ast.parse(self._source, mode="eval").body)
+            tree = ast.parse(self._source, mode="eval").body
+            if (
+                isinstance(tree, ast.Tuple)
+                and tree.elts
+                and all(isinstance(e, ast.Compare) for e in tree.elts)
+            ):
+                return And(*map(self._term, tree.elts))
+            return self._term(tree)
         except InputError as error:
             cause = str(error)
         except (SyntaxError, ValueError) as error:
             cause = getattr(error, "msg", str(error)) if self._source else "it is empty"
-            if re.search(r"\b\d+ ?[A-Za-z(]|[\w)] [\w(]|\)[\w(]", self._source):
+            if "\\" in text:
+                cause = "write it as in Python, not in LaTeX"
+            elif re.search(r"\b\d+ ?[A-Za-z(]|[\w)] [\w(]|\)[\w(]", self._source):
                 cause += "; write each product with *"
         except (RecursionError, MemoryError):
             cause = "it is nested too deeply"
         raise InputError(f"cannot read {text.strip()!r}: {cause}")
 
     def _text(self, node: ast.AST) -> str:
-        return (ast.get_source_segment(self._source, node) or "").replace(_ESCAPE, "")
+        return (ast.get_source_segment(self._source, node) or "").replace(ESCAPE, "")
 
     def _term(self, node: ast.AST) -> Term:
         match node:
@@ -125,7 +131,7 @@ class _Reader:
             case ast.Constant(value=float()) if not re.search(r"[eE][-+]?0*[1-9]\d\d", self._text(node)):
                 return number(Fraction(self._text(node)))
             case ast.Name(id=name):
-                return self._name(name.removeprefix(_ESCAPE))
+                return self._name(name.removeprefix(ESCAPE))
             case ast.UnaryOp(op=op, operand=operand):
                 return _OPERATORS[type(op)](self._term(operand))
             case ast.BinOp(op=op, left=left, right=right) if type(op) in _OPERATORS:
@@ -140,18 +146,27 @@ class _Reader:
             case ast.IfExp(test=test, body=body, orelse=otherwise):
                 return make("if", *map(self._term, (test, body, otherwise)))
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-                return self._call(name, arguments)
+                return (
+                    self._piecewise(arguments) if name.lower() == "piecewise" else self._call(name, arguments)
+                )
         raise InputError(f"{self._text(node)!r} has no meaning in a schedule")
 
+    def _piecewise(self, arguments: list[ast.expr]) -> Term:
+        pairs = [pair.elts for pair in arguments if isinstance(pair, ast.Tuple) and len(pair.elts) == 2]
+        if not pairs or len(pairs) < len(arguments):
+            raise InputError("write Piecewise((value, condition), ..., (value, True))")
+        *earlier, (last, condition) = pairs
+        cases = [(self._term(value), self._term(case)) for value, case in earlier]
+        if self._text(condition).lower() not in ("true", "otherwise"):
+            horizon, covered = self._question.horizon, Or(*(case for _, case in cases), self._term(condition))
+            in_range = [between(index, ONE, horizon) for index in self._question.sequence.parts]
+            if not Facts().assuming(horizon >= 1, *in_range).proves(covered):
+                raise InputError("the pieces may not cover every step; end them with (value, True)")
+        return terms.Piecewise(*cases, (self._term(last), True))
+
     def _call(self, name: str, arguments: list[ast.expr]) -> Term:
-        if name.lower() == "piecewise":
-            cases = [case.elts for case in arguments if isinstance(case, ast.Tuple) and len(case.elts) == 2]
-            if not cases or len(cases) < len(arguments) or self._text(cases[-1][1]) != "True":
-                raise InputError("write Piecewise((value, condition), ..., (value, True))")
-            earlier = [(self._term(value), self._term(condition)) for value, condition in cases[:-1]]
-            return terms.Piecewise(*earlier, (self._term(cases[-1][0]), True))
         if name.lower() not in _FUNCTIONS:
-            known = ", ".join(known for known in _FUNCTIONS if known not in ("eq", "ne", *_LOGIC))
+            known = ", ".join(known for known in _FUNCTIONS if known not in ("eq", "ne", "and", "or", "not"))
             raise InputError(
                 f"{name} is not a function; a product needs *, and the functions are {known}, Piecewise"
             )
@@ -166,15 +181,22 @@ class _Reader:
         declared = self._question.symbols.get(name)
         if name == sequence.head.name:
             raise InputError(f"{name} cannot be given in terms of itself")
-        if name == "t" and sequence.parts and declared is not horizon.head:
+        if name in ("t", self._index) and sequence.parts and declared is not horizon.head:
             return sequence.parts[0]
-        if declared is not None and not declared.takes and SCALAR.accepts(declared.sort):
+        if declared is not None and self._is_scalar(declared):
             return declared()
         if name in ("pi", "T"):
             return terms.pi if name == "pi" else horizon
         if name in ("oo", "inf", "nan", "False", "None") or name in _FUNCTIONS:
             raise InputError(f"{name} cannot be the name of a constant")
         return self.new.setdefault(name, Symbol(name, INTEGER if name == "t" else SCALAR)())
+
+    def _is_scalar(self, declared: Symbol) -> bool:
+        """The index of some other sum in the proof has no value in a schedule, so its name is free."""
+        sequence, claim = self._question.sequence, self._question.bound.claim
+        if declared.takes or declared.sort is not INTEGER or not sequence.parts or claim is None:
+            return not declared.takes and SCALAR.accepts(declared.sort)
+        return declared in sequence.free | claim.free
 
 
 def _checked(term: Term) -> Term:

@@ -3,30 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from checker.entries import Hypothesis
-from checker.terms import (
-    BINDERS,
-    INTEGER,
-    ONE,
-    ORDERS,
-    SCALAR,
-    InputError,
-    Lambda,
-    Symbol,
-    Term,
-    make,
-    put,
-    substitute,
-)
+from checker.terms import INTEGER, ONE, ORDERS, ZERO, InputError, Lambda, Sum, Symbol, Term, put, substitute
 
-from .core.forms import join
+from .constants import Constants
+from .core.logic import conjuncts
 from .core.outcomes import Undecided
 from .question import Question
-
-_BEYOND_SCALARS = frozenset({"dot", "norm", "expect", "mean", "always", "known", "zero"})
 
 
 class Requirement(NamedTuple):
@@ -35,39 +20,33 @@ class Requirement(NamedTuple):
 
 
 class Problem:
-    """Whatever the schedule does not determine, such as a norm, is replaced by a constant of its own."""
-
     def __init__(self, question: Question, schedule: Term, where: Sequence[Term]) -> None:
         self.horizon, self.sequence = question.horizon, question.sequence.head
-        self._constants: dict[Term, Term] = {}
+        self.constants = constants = Constants(self.sequence, self.horizon)
         claim, premises = _inequality(question.bound.claim)
         self._definitions = self._varying_definitions(question.hypotheses)
         self.claim = substitute(claim, self._definitions)
-        self._varying = {self.sequence, self.horizon.head}
-        self.right = self.scalar(self.claim.parts[1 if claim.op[0] == "<" else 0])
+        self.right = constants.scalar(self.claim.parts[1 if claim.op[0] == "<" else 0])
         typed_index = question.sequence.parts[0] if question.sequence.parts else Symbol("t", INTEGER)()
-        self.index = (
-            typed_index.head.fresh()() if typed_index.head in self.right.free | self._varying else typed_index
-        )
+        taken = typed_index.head in self.right.free | self.horizon.free
+        self.index = typed_index.head.fresh()() if taken else typed_index
         self.step = self.sequence(self.index) if self.sequence.takes else self.sequence()
-        self.schedule = self._scalar(put(schedule, typed_index, self.index), self._varying | self.index.free)
+        self.schedule = constants.scalar(put(schedule, typed_index, self.index), self.index.free)
         for condition in where:
             if not condition.free.isdisjoint({self.sequence, *(typed_index.free - self.horizon.free)}):
                 raise InputError(
                     f"the condition {condition} must be about the parameters or the horizon only"
                 )
-        self.where = [self.scalar(condition) for condition in where]
+        self.where = [part for condition in where for part in conjuncts(constants.scalar(condition))]
         in_force = dict.fromkeys([*question.hypotheses, *question.bound.uses])
         stated = [*premises, *(h.claim for h in in_force if not self._is_unfolded(h))]
-        known = (self._known(part) for claim in stated for part in _conjuncts(claim))
+        known = (constants.known(part) for claim in stated for part in conjuncts(claim))
         self.known = [claim for claim in known if claim is not None and self.sequence not in claim.free]
-        self.known += [name >= 0 for term, name in self._constants.items() if _is_a_size(term)]
+        self.known += constants.signs()
         self.requirements: list[Requirement] = []
-        self.unchecked: list[
-            str
-        ] = []  # hypotheses that tie the steps to something that is not a known scalar
+        self.unchecked: list[str] = []  # hypotheses that tie the steps to something that is no known scalar
         for name, claim, defines in self._asked(question.bound.uses, premises):
-            if (scalar := self._known(claim, quantified=True)) is not None:
+            if (scalar := constants.known(claim, quantified=True)) is not None:
                 self.requirements.append(Requirement(name, scalar))
             elif not defines:
                 self.unchecked.append(name)
@@ -91,72 +70,29 @@ class Problem:
         """Each claim about the steps, its name, and whether it only defines something else from them."""
         named = [(h.name, h.claim, h.kind == "definition") for h in uses if not self._is_unfolded(h)]
         for name, claim, defines in [*named, *(("the bound's premise", p, False) for p in premises)]:
-            for part in _conjuncts(substitute(claim, self._definitions)):
+            for part in conjuncts(substitute(claim, self._definitions)):
                 if self.sequence in part.free:
                     statement = _matrix(part)[0]
                     if statement.op == "known" and statement.parts[0].head is self.sequence:
                         continue  # a schedule is not random
                     gives_steps = defines and statement.op == "=" and statement.parts[0].head is self.sequence
-                    if gives_steps and self._known(part, quantified=True) is None:
+                    if gives_steps and self.constants.known(part, quantified=True) is None:
                         raise Undecided(f"the steps are already defined by '{name}'")
                     yield name, part, defines
 
-    def scalar(self, term: Term) -> Term:
-        return self._scalar(term, self._varying)
+    @property
+    def claims(self) -> list[Term]:
+        """Everything that uses the steps."""
+        return [self.claim, *(requirement.claim for requirement in self.requirements)]
 
-    def _scalar(self, term: Term, varying: set[Symbol]) -> Term:
-        if term.unfolded is not None and (not term.free.isdisjoint(varying) or _is_arithmetic(term.unfolded)):
-            return self._scalar(term.unfolded, varying)
-        if self._is_opaque(term):
-            if not term.free.isdisjoint(varying) or _is_later_iterate(term):
-                raise Undecided("the bound holds ", term, ", which the schedule alone does not determine")
-            return self._constant(term)
-        if term.op in BINDERS:
-            varying = varying | term.parts[0].free
-        parts = list(term.parts)
-        if term.op == "add":  # f(x) - f(y) is one constant, since only the difference has a sign
-            steady = [part for part in parts if part.free.isdisjoint(varying)]
-            bare = [part.parts[0] if part.op == "neg" else part for part in steady]
-            if len(steady) > 1 and any(self._is_opaque(part) and part.unfolded is None for part in bare):
-                if _is_later_iterate(whole := make("add", *steady)):
-                    raise Undecided(
-                        "the bound holds ", whole, ", which the schedule alone does not determine"
-                    )
-                others = [self._scalar(part, varying) for part in parts if part not in steady]
-                return join("add", [self._constant(whole), *others], ONE)
-        return make(term.op, *(self._scalar(part, varying) for part in parts), head=term.head)
-
-    def _is_opaque(self, term: Term) -> bool:
-        if term.op == "apply":
-            return term.head is not self.sequence and not (term.is_variable and SCALAR.accepts(term.sort))
-        return term.op in _BEYOND_SCALARS
-
-    def _constant(self, term: Term) -> Term:
-        if term not in self._constants:
-            self._constants[term] = _stand_in(term)
-        return self._constants[term]
-
-    def _known(self, claim: Term, quantified: bool = False) -> Term | None:
-        """The claim in terms of the constants found so far, if that leaves nothing but scalars."""
-        if claim in self._constants:
-            return self._constants[claim]
-        if claim.unfolded is not None or claim.op == "always":
-            return self._known(claim.parts[0] if claim.unfolded is None else claim.unfolded, quantified)
-        if self._is_opaque(claim) or (claim.op == "forall" and not quantified):
-            return None
-        parts = []
-        for part in claim.parts:
-            if (scalar := self._known(part, quantified)) is None:
-                return None
-            parts.append(scalar)
-        return make(claim.op, *parts, head=claim.head)
-
-    def stands_in(self, variable: Term) -> bool:
-        return variable in self._constants.values()
-
-    def restored(self, term: Term) -> Term:
-        """In the author's notation again."""
-        return substitute(term, {name.head: Lambda((), meaning) for meaning, name in self._constants.items()})
+    def total(self, exponent: int) -> Term:
+        """The sum of a power of the steps, over the range of the bound's own sums."""
+        sums = (part for part in self.right.walk() if part.op == "sum" and self.sequence in part.free)
+        from_zero = self.sequence.takes and any(
+            part.parts[2] is ZERO and self.sequence(part.parts[0]) in part.parts[1].walk() for part in sums
+        )
+        limits = (ZERO, self.horizon - 1) if from_zero else (ONE, self.horizon)
+        return Sum(self.step if exponent == 1 else self.step**exponent, (self.index, *limits))
 
     def steps(self, values: Mapping[Symbol, Lambda]) -> dict[Symbol, Lambda]:
         """The substitution that puts in the schedule, at these values of its parameters."""
@@ -169,14 +105,6 @@ def related(claims: Sequence[Term], symbols: frozenset[Symbol]) -> list[Term]:
     found = [claim for claim in claims if not claim.free.isdisjoint(symbols)]
     wider = symbols.union(*(claim.free for claim in found))
     return found if wider == symbols else related(claims, wider)
-
-
-@lru_cache(maxsize=64)
-def _stand_in(term: Term) -> Term:
-    """The same one each time, so that the rates of one file can share their work."""
-    if term.unfolded is not None and all(part.op == "number" for part in term.parts):
-        return Symbol("_".join([term.head.name, *(str(part.head) for part in term.parts)]), SCALAR)()
-    return Symbol(str(term), SCALAR)()
 
 
 def _matrix(claim: Term) -> tuple[Term, list[Term]]:
@@ -196,24 +124,3 @@ def _inequality(claim: Term | None) -> tuple[Term, list[Term]]:
     if statement.op not in ORDERS:
         raise InputError(f"a rate needs a bound of the form left <= right, not {statement}")
     return statement, premises
-
-
-def _conjuncts(claim: Term) -> list[Term]:
-    return [inner for part in claim.parts for inner in _conjuncts(part)] if claim.op == "and" else [claim]
-
-
-def _is_arithmetic(term: Term) -> bool:
-    parts = [part for part in term.walk() if part.unfolded is None]
-    return all(part.op not in _BEYOND_SCALARS and (part.op != "apply" or part.is_variable) for part in parts)
-
-
-def _is_a_size(term: Term) -> bool:
-    while term.unfolded is not None:
-        term = term.unfolded
-    return term.op == "norm"
-
-
-def _is_later_iterate(term: Term) -> bool:
-    """Every iterate but the first depends on the steps."""
-    iterates = [part for part in term.walk() if part.op == "apply" and part.head.start is not None]
-    return any(part.parts[0].head != part.head.start for part in iterates)

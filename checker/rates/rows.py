@@ -14,6 +14,7 @@ from .analysis import Analysis
 from .cases import Case, shortest, split
 from .core.facts import Facts
 from .core.outcomes import Split, Undecided
+from .core.work import limited
 from .plain import plain
 from .problem import Problem
 from .question import Question
@@ -47,12 +48,18 @@ def rows(
         found = [replace(blank, verdict="invalid" if must_apply else "proved", applies=False, why_not=why)]
     else:
         try:
-            problem = Problem(question, schedule, where)
-            found = _by_cases(problem, blank, None if expect is None else lift(expect), must_apply)
+            with limited():
+                problem = Problem(question, schedule, where)
+                found = _by_cases(problem, blank, None if expect is None else lift(expect), must_apply)
         except Undecided as undecided:
             found = [replace(blank, message=undecided.reason)]
         except (RecursionError, TooLarge):
-            found = [replace(blank, message=("the expression is too large to work with",))]
+            found = [
+                replace(
+                    blank,
+                    message=("the expression is too large to work with",),
+                )
+            ]
     for row in found:
         if row.verdict == "proved" and question.bound.verdict != "proved":
             row.verdict = "conditional"
@@ -102,10 +109,12 @@ def _by_cases(problem: Problem, blank: Rate, expect: Term | None, must_apply: bo
 
     table = answers(Case())
     for row, case, analysis in table:
-        conditions = [*analysis.needed, *problem.where]
+        restored = problem.constants.restored
         if len(table) > 1:
-            conditions = shortest([*conditions, *case.claims], problem.known)
-        row.where = tuple(map(problem.restored, conditions))
+            conditions = shortest([*analysis.needed, *problem.where, *case.claims], problem.known)
+            row.where = tuple(map(restored, conditions))
+        else:
+            row.where = (*map(restored, analysis.needed), *blank.where)
     return [answer.row for answer in table] or [
         replace(blank, message=("no parameters meet the conditions",))
     ]

@@ -15,18 +15,8 @@ from .core.outcomes import Undecided
 from .problem import related
 
 MOST_TRIALS = 1_500
-_PLAIN_VALUES: list[Rational] = [
-    1,
-    2,
-    Fraction(1, 2),
-    3,
-    Fraction(1, 4),
-    Fraction(3, 4),
-    Fraction(3, 2),
-    10,
-    Fraction(1, 10),
-    0,
-    -1,
+_PLAIN_VALUES = [
+    Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "3/4", "3/2", "10", "1/10", "0", "-1")
 ]
 _SMALL = [1, 2, 3, 4, 5, 8]
 
@@ -58,11 +48,13 @@ class Search:
         parameters = list(
             dict.fromkeys(part.head for part in parts if part.is_variable and part.head in free)
         )
+        # Those that are tied to the horizon go first, so that a horizon with no point is given up early.
+        linked = frozenset().union(*(term.free for term in assumed if self._horizon in term.free))
+        parameters.sort(key=lambda symbol: symbol not in linked)
         marks = sorted(set(self._numbers(parts)))
         large = [math.floor(mark) for mark in marks if mark > 2]
-        horizons = dict.fromkeys(
-            [*_SMALL, *(n for mark in large for n in (mark, mark + 1, 2 * mark + 2)), 30, 200]
-        )
+        near = (n for mark in large for n in (mark, mark + 1, 2 * mark + 2))
+        horizons = dict.fromkeys([*_SMALL, *near, 30, 200, 2 * max(large, default=1) ** 2])
         for varied in (False, True):
             for horizon in horizons:
                 for point in self._points({self._horizon: horizon}, parameters, assumed, marks, varied):
@@ -74,7 +66,7 @@ class Search:
 
     def _numbers(self, parts: list[Term]) -> Iterator[Rational]:
         for part in parts:
-            if not part.free and part.op in ("number", "div", "pow", "mul"):
+            if not part.free and part.op in ("number", "neg", "div", "pow", "mul"):
                 with suppress(Undecided):
                     if (value := self._exact.form(part).rational) is not None:
                         yield value
@@ -84,7 +76,8 @@ class Search:
     ) -> Iterator[Point]:
         """The plainest point, or else those in which one parameter in turn takes each value."""
         between = [Fraction(a + b, 2) for a, b in zip([0, *marks], marks, strict=False)]
-        values = list(dict.fromkeys([*_PLAIN_VALUES, *marks, *between, *(mark + 1 for mark in marks[-1:])]))
+        beyond = [*(mark + 1 for mark in marks[-1:]), *(mark - 1 for mark in marks[:1]), Fraction(-1, 4)]
+        values: list[Rational] = list(dict.fromkeys([*_PLAIN_VALUES, *marks, *between, *beyond]))
         starts = (
             [{**start, symbol: value} for symbol in parameters for value in values] if varied else [start]
         )

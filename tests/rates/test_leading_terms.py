@@ -52,6 +52,23 @@ def test_known_schedules(entry, bound):
             "G**2*sqrt(log(T)*log(log(T))/T)*log(log(log(T)))/2",
         ),
         ("uniform", "alpha/log(t + 1)", "G**2*alpha/(2*log(T))"),
+        (
+            "weighted",
+            "alpha/sqrt(t + c*T)",
+            "(D**2 + G**2*alpha**2*log(1 + 1/c))/(4*alpha*(sqrt(c + 1) - sqrt(c))*sqrt(T))",
+        ),
+        (
+            "weighted",
+            "(1 - (t/(T + 1))**p)/sqrt(T)",
+            "(D**2 + G**2*(1 - 2/(p + 1) + 1/(2*p + 1)))/(2*(1 - 1/(p + 1))*sqrt(T))",
+        ),
+        ("weighted", "0.5**(t/100)", "(D**2 + G**2/(2**(1/50) - 1))*(2**(1/100) - 1)/2"),
+        (
+            "weighted",
+            "(1 if t <= 0.9*T else 0.5**((t - 0.9*T)/h))/sqrt(T)",
+            "(D**2 + 9*G**2/10)/(9*sqrt(T)/5)",
+        ),
+        ("weighted", "ceil(20*t/T)/sqrt(T)", "(D**2 + G**2*21*41/6)/(21*sqrt(T))"),
     ],
 )
 def test_other_bounds_and_schedules(bound, schedule, leading):
@@ -65,6 +82,24 @@ def test_other_bounds_and_schedules(bound, schedule, leading):
 )
 def test_geometric_orders(schedule, order):
     assert same(only("linear", schedule).order_text, order)
+
+
+def test_a_geometric_term_is_dropped_for_every_power_at_once():
+    row = only("noise ball", "1/(2*L*T**p)", "0 < p < 1/2")
+    assert same(row.leading_text, "sigma**2/(L*mu*T**p)")
+
+
+@pytest.mark.parametrize(
+    "counter", ["floor(t/7)", "floor((t - 1)/7)", "floor((t + 10)/7)", "ceil(t/7)", "ceil((t - 3)/7)", "t"]
+)
+def test_step_decay_with_a_fixed_period_has_a_closed_form(counter):
+    row = only("weighted", f"0.5**{counter}")
+    step = rate_numerics.steps(f"0.5**{counter}", 1, {})
+    squares, steps = (sum(step(k) ** power for k in range(1, 400)) for power in (2, 1))
+    assert "Sum" not in row.leading_text
+    assert float(rate_numerics.value(row.leading_text, {})) == pytest.approx(
+        float((1 / 4 + 25 / 16 * squares) / (2 * steps))
+    )
 
 
 def test_a_sum_over_the_second_half():
@@ -84,6 +119,16 @@ def test_an_integral_without_a_closed_form_has_the_right_value(schedule):
     row, truth = only("weighted", schedule), rate_numerics.bounds(schedule, {})["weighted"]
     assert "Integral" in row.leading_text
     assert abs(truth / rate_numerics.value(row.leading_text, {}) - 1) < 0.01
+
+
+def test_a_symbolic_number_of_drops_stays_in_the_integral():
+    (row,) = derive_text(question(total(eta[t]), {}), "c**floor(n*t/T)", ["0 < c < 1"])
+    assert row.leading_text == "Integral(c**floor(n*x), (x, 0, 1))*T"
+
+
+def test_a_branch_that_grows_past_its_cut_is_not_taken_for_bounded():
+    (row,) = derive_text(question(total(eta[t]), {}), "1 if t <= T/2 else 2**(t - T/2)", [])
+    assert (row.verdict, row.order) == ("undecided", None)
 
 
 def test_a_spike_between_two_cells_is_not_missed():
@@ -106,6 +151,7 @@ def test_an_unknown_mean_gives_only_an_order():
     ("bound", "schedule", "where", "reason"),
     [
         ("weighted", "alpha/(t + sqrt(T))", [], "no lower bound on"),
+        ("uniform", "t**9" + "".join(f"/(t + {name})" for name in "abcdefghij"), [], "too large"),
         ("weighted", "alpha/sqrt(w)", ["w >= T"], "the rest stays fixed"),
         ("weighted", "alpha/sqrt(t)", ["T <= 100"], "the rest stays fixed"),
     ],

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,7 @@ from rate_questions import (
 
 from checker.entries import Hypothesis
 from checker.rates import derive, derive_text
+from checker.rates.plain import plain
 from checker.terms import SCALAR, Eq, InputError, Symbol, log, norm, sqrt
 
 
@@ -96,6 +98,32 @@ def test_monotonicity_is_proved(schedule):
     assert only("uniform", schedule).applies is True
 
 
+def test_a_witness_is_found_far_out_and_at_negative_values():
+    assert only("uniform", "min(t/w, 1)*alpha", "w >= 100", "T >= 10*w").applies is False
+    assert only("uniform", "(1 - t/(T + 1))**q", "-1/2 < q < 0").applies is False
+
+
+@pytest.mark.parametrize(
+    ("bound", "schedule", "helps"),
+    [("weighted", "1 - t/T", True), ("uniform", "1 - t/T", False), ("uniform", "1/sqrt(T*log(T))", True)],
+)
+def test_a_failure_at_the_first_horizon_alone_names_the_cure(bound, schedule, helps):
+    row = only(bound, schedule)
+    assert row.applies is False
+    assert ("add the condition T ≥ 2" in words(row.message)) is helps
+    assert only(bound, schedule, "T >= 2").applies is helps
+
+
+def test_the_conditions_are_limits_and_ignore_an_early_horizon():
+    assert only("weighted", "1/sqrt(T*log(T))").conditions_hold is True
+    assert only("weighted", "1/sqrt(T*(T - 5)**2)**(1/3)").conditions_hold is not False
+
+
+@pytest.mark.parametrize("where", ["1 < w < T", "w > 1 and T >= 2*w"])
+def test_one_condition_may_bound_a_parameter_and_the_horizon(where):
+    assert only("weighted", "alpha/sqrt(T)*min(t/w, 1)", where).order_text == "1/sqrt(T)"
+
+
 def test_a_rise_that_no_witness_reaches_is_not_taken_for_monotone():
     assert only("uniform", "1/t + exp(t/exp(40) - 200)").applies is not True
 
@@ -105,6 +133,12 @@ def test_the_best_constant_step():
     assert list(map(str, row.best)) == ["α", "D/G", "DG/√T"]
     assert row.assumes == (D > 0, G > 0)
     assert (row.square_summable, only("weighted", "alpha/sqrt(t)").square_summable) == (True, False)
+
+
+def test_the_best_constant_with_many_radicals():
+    row = only("weighted", "alpha/sqrt(T)*0.9**floor(30*t/T)")
+    mean_square = sum(Fraction(81, 100) ** k for k in range(30)) / 30
+    assert same(plain(row.best[1]), f"D/(G*sqrt({mean_square}))")
 
 
 def test_no_best_constant_outside_the_allowed_range():

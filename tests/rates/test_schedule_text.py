@@ -11,6 +11,11 @@ from checker.terms import InputError
         ("eta = alpha/t^0.5", "alpha/sqrt(t)"),
         ("eta_t = alpha*t**(-1/2)", "alpha/sqrt(t)"),
         ("η[t] = α/pow(t, .5)", "alpha/sqrt(t)"),
+        ("ηₜ = α/√t", "alpha/sqrt(t)"),
+        ("eta_{k} := alpha*k^{-1/2}", "alpha/sqrt(t)"),
+        ("eta(t, T) = alpha/math.sqrt(T)*np.cos(t/T)", "alpha/sqrt(T)*cos(t/T)"),
+        ("2 if t = 1 else 1/t", "Piecewise((2, Eq(t, 1)), (1/t, True))"),
+        ("Piecewise((1, t < T/2), (0.1, t <= T))", "1 if t < T/2 else 0.1"),
         ("alpha/ln(t+1)^2", "alpha/log(t + 1)**2"),
         ("alpha*min(1, 2.5e-1*t)", "alpha*Min(1, t/4)"),
         ("alpha if t <= T/2 else 0.1*alpha", "Piecewise((alpha, t <= T/2), (alpha/10, True))"),
@@ -25,6 +30,7 @@ def test_spellings_give_the_same_answer(typed, canonical):
 
 def test_a_chained_condition_and_an_equation():
     assert only("weighted", "alpha/t^p", "0 < p < 0.5").order_text == "T**(-p)"
+    assert only("weighted", "alpha/t^p", "p > 0, p < 0.5").order_text == "T**(-p)"
     assert only("weighted", "alpha/t^p", "p = 1/2").order_text == "log(T)/sqrt(T)"
 
 
@@ -50,6 +56,8 @@ def test_any_name_is_a_positive_constant_that_sympify_reads_back(name):
         ("1/t", ["p"], "is not a condition"),
         ("1/t", ["t > 3"], "parameters or the horizon"),
         ("Piecewise((1, t < 3))", [], r"\(value, True\)"),
+        ("Piecewise((1, t < 3), (2, t > 3))", [], "may not cover every step"),
+        (r"\eta_t = \alpha/t", [], "not in LaTeX"),
         ("t.real", [], "has no meaning"),
         ("'t'", [], "has no meaning"),
         ("1e999", [], "has no meaning"),

@@ -86,12 +86,36 @@ def infinite_sum(facts: Facts, summand: Form, index: Term, lower: Form) -> Form:
     outside, factors, rest = pulled_apart(summand, index)
     if rest == UNIT and len(factors) == 1 and (zeta := _zeta(facts, factors, index, lower)):
         return outside * zeta
+    if rest == UNIT and (geometric := _geometric_series(facts, factors, index, lower)):
+        return outside * geometric
     body = (product(factors) * rest).term()
     last = index.head.fresh()()
     beyond = facts.assuming(last > lower.term())
     if beyond.sign_of_base(Sum(body, (index, lower.term(), last))) != POSITIVE:
         raise Undecided("the series of ", body, " converges, but its sign is not known")
     return outside * atom(make("sum", index, body, lower.term(), INFINITY()))
+
+
+def _geometric_series(facts: Facts, factors: Monomial, index: Term, lower: Form) -> Form | None:
+    """Of r^t, or of r^floor(t/n), in which each term is repeated n times."""
+    counters = {base for _, e in factors for base in as_form(e).bases() if index.head in base.free}
+    if len(counters) != 1 or any(index.head in base.free for base, _ in factors):
+        return None
+    (counter,) = counters
+    line = facts.form(counter.parts[0] if counter.op == "floor" else counter).line(index)
+    slope, offset = (None, None) if line is None else (line[0].rational, (line[0] * lower + line[1]).rational)
+    if not slope or offset is None or abs(slope.numerator) != 1 or (offset * slope.denominator) % 1:
+        return None
+    start, repeats = math.floor(offset), slope.denominator
+    first_run = (start + 1 - offset) * repeats if slope > 0 else (offset - start) * repeats + 1
+    lines = [(base, as_form(exponent).line(counter)) for base, exponent in factors]
+    if not all(line and facts.has_sign(base_form(base), POSITIVE) for base, line in lines):
+        return None
+    ratio = product((base, line[0] * slope.numerator) for base, line in lines if line)
+    if not facts.has_sign(1 - ratio, POSITIVE):
+        return None
+    first = product((base, line[0] * start + line[1]) for base, line in lines if line)
+    return first * quotient(facts, ratio * (repeats - first_run) + first_run, 1 - ratio)
 
 
 def _zeta(facts: Facts, factors: Monomial, index: Term, lower: Form) -> Form | None:

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 
 from checker.terms import INTEGER, ONE, RELATIONS, ZERO, Symbol, Term, make, number
 
-from .algebra import PI
-from .facts import Facts, connective
-from .forms import HALF, atom
+from .algebra import PI, base_form, logarithm
+from .facts import Facts
+from .forms import HALF, Form, Value, atom, product
+from .logic import connective
 from .outcomes import Undecided
 from .scales import CONSTANT, HORIZON, compare
 from .series import ZERO_SERIES, Calculus, Series, exactly
-from .signs import ALLOWED, NEGATIVE, NIL, POSITIVE, negated
+from .signs import ALLOWED, AT_MOST_ZERO, NEGATIVE, NIL, POSITIVE, negated
 from .special import FRACTION, SWING, SWITCH, WOBBLES
 
-MOST_STAIRS = 24
+MOST_STAIRS = 16
 
 
 class Expansion(Calculus):
@@ -82,7 +84,9 @@ class Expansion(Calculus):
             case "if", (condition, chosen, otherwise):
                 holds = self.truth(condition)
                 if holds is None:
-                    return self._switch(condition, of(chosen), of(otherwise))
+                    return self._switch(
+                        condition, self._branch(condition, chosen), self._branch(~condition, otherwise)
+                    )
                 return of(chosen if holds else otherwise)
             case "sum", _:
                 return self._summation(self, term)
@@ -127,8 +131,10 @@ class Expansion(Calculus):
             return series
         with suppress(Undecided):
             large, constant, _ = self.split(series)
-            stair = 0
-            while not large and constant.free <= self.moving and abs(stair) < MOST_STAIRS:
+            low, high = self.facts.lower_bound(constant), self.facts.lower_bound(-constant)
+            few = low is None or high is None or -high[0] - low[0] <= MOST_STAIRS
+            stair = math.floor(low[0]) if low else 0
+            for _ in range(MOST_STAIRS + 1 if few and not large and constant.free <= self.moving else 0):
                 if self.sign(self.add(series, exactly(-stair))) == NEGATIVE:
                     stair -= 1
                 elif self.sign(self.add(series, exactly(-stair - 1))) == NEGATIVE:
@@ -136,6 +142,21 @@ class Expansion(Calculus):
                 else:
                     stair += 1
         return self.add(series, exactly(-atom(FRACTION(argument))))
+
+    def _branch(self, case: Term, term: Term) -> Series:
+        """The series of a term where `case` holds, which may be all that keeps an exponential below 1."""
+        with suppress(Undecided):
+            return self.of(term)
+        facts = self.facts.assuming(case)
+
+        def is_small(base: Term, exponent: Value) -> bool:
+            inside = base_form(base)
+            if not isinstance(exponent, Form) or not facts.has_sign(inside, POSITIVE):
+                return False
+            return facts.has_sign(logarithm(facts, inside) * exponent, AT_MOST_ZERO)
+
+        kept = (product(f for f in monomial if not is_small(*f)) for monomial in facts.form(term).terms)
+        return self.add(*(self.of(size.term()).bound() for size in kept))
 
     def _switch(self, condition: Term, chosen: Series, otherwise: Series) -> Series:
         """For a condition that is not settled. One that only wobbles, such as t being even, is kept."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from checker.terms import Term
+from checker.terms import Rational, Term
 
 from .forms import NOTHING, UNIT, Form, Monomial, Value, atom, contents, product
+from .work import spend
 
 _MOST_STEPS = 100
 
@@ -25,6 +26,7 @@ def divide(top: Form, bottom: Form) -> Form | None:
     for _ in range(_MOST_STEPS):
         if not top.terms:
             return quotient
+        spend(len(top.terms) * (2 + len(bases)))
         monomial = max(top.terms, key=degrees)
         if any(have < need for have, need in zip(degrees(monomial), degrees(lead), strict=True)):
             break
@@ -54,14 +56,14 @@ def factors(form: Form) -> list[Form]:
     if len(form.terms) < 3 and all(exponent == 1 for monomial in form.terms for _, exponent in monomial):
         return [form]
     for base in sorted(form.bases(), key=lambda base: base.rank):
-        rows: dict[Value, Form] = {}
+        rows: dict[Value, dict[Monomial, Rational]] = {}
         for monomial, coefficient in form.terms.items():
             exponent = dict(monomial).get(base, 0)
-            others = Form({tuple(factor for factor in monomial if factor[0] is not base): coefficient})
-            rows[exponent] = others + rows.get(exponent, 0)
+            others = tuple(factor for factor in monomial if factor[0] is not base)
+            rows.setdefault(exponent, {})[others] = coefficient
         if len(rows) == 1:
             continue
-        candidates = [min(rows.values(), key=lambda row: len(row.terms)).factored()[1]]
+        candidates = [Form(min(rows.values(), key=len)).factored()[1]]
         if base.is_variable and rows.keys() - {0, 1}:
             candidates += [1 - atom(base), 1 + atom(base)]
         for candidate in candidates:

@@ -7,11 +7,13 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING
 
-from checker.terms import INTEGER, RELATIONS, ZERO, Rational, Symbol, Term, between, make, put
+from checker.terms import INTEGER, RELATIONS, ZERO, Rational, Symbol, Term, between, make
 
 from . import algebra
+from .compounds import sign_of_compound
 from .factoring import factors
-from .forms import EULER, Form, Monomial, Value, as_form, atom, contents, monomials
+from .forms import Form, Monomial, Value, as_form, atom, contents, monomials
+from .logic import connective, relations
 from .outcomes import Split, Undecided
 from .signs import (
     ALLOWED,
@@ -29,7 +31,8 @@ from .signs import (
     times,
     within,
 )
-from .special import FRACTION, SWING, SWITCH, is_positive_constant
+from .special import FRACTION, SWING, SWITCH
+from .work import spend
 
 if TYPE_CHECKING:
     from .solver import Solver
@@ -63,7 +66,7 @@ class Facts:
         facts._bounds, facts._stated = dict(self._bounds), dict(self._stated)
         facts.claims = (*self.claims, *claims)
         for claim in claims:
-            for relation in _relations(claim):
+            for relation in relations(claim):
                 facts._record(*relation)
         return facts
 
@@ -93,7 +96,7 @@ class Facts:
         """Learn a bound on each variable of a form that is at least 0, from the bounds on the rest."""
         for monomial, slope in form.terms.items():
             if len(monomial) == 1 and monomial[0][1] == 1 and (variable := monomial[0][0]).is_variable:
-                rest = self._lower_bound(Form({monomial: slope}) - form)
+                rest = self.lower_bound(Form({monomial: slope}) - form)
                 if rest is not None:
                     bound: Bound = (
                         rest[0] if slope in (1, -1) else Fraction(rest[0]) / max(slope, -slope),
@@ -107,6 +110,7 @@ class Facts:
     def form(self, term: Term) -> Form:
         form = self._forms.get(term)
         if form is None:
+            spend(20)
             form = self._forms[term] = algebra.read(self, term)
             if len(form.terms) > 1 and term.op in ("add", "mul", "div"):
                 self._typed.setdefault(form, term)
@@ -162,11 +166,22 @@ class Facts:
         if (term := self._typed.get(form)) is not None:
             combine = plus if term.op == "add" else times
             yield reduce(combine, (self.sign(self.form(part)) for part in term.parts))
-        if (ratio := self._inside_logarithms(form)) is not None:
-            yield self.sign(ratio - 1)
         content, rest = form.factored()
+        if (ratio := self._inside_logarithms(rest)) is not None:
+            yield times(self.quick_sign(content), self.sign(ratio - 1))
         if len(parts := factors(rest)) > 1:
             yield reduce(times, map(self.sign, parts), self.quick_sign(content))
+        if not _is_algebraic(rest):  # the solver knows little of these, so it gets them in small pieces
+            yield from (times(self.quick_sign(content), signs) for signs in self._signs_by_pieces(rest))
+
+    def _signs_by_pieces(self, form: Form) -> Iterator[int]:
+        if len(form.terms) == 2:
+            yield self._sign_by_logarithms(form, self.sign)
+            return
+        for variable in (base for base in form.bases() if base.is_variable):
+            powers = form.by_powers(variable) or {}
+            if len(powers) == 2 and self.sign_of_base(variable) == POSITIVE:
+                yield reduce(plus, map(self.sign, powers.values()))
 
     def _inside_logarithms(self, form: Form) -> Form | None:
         """For a sum of logarithms, the one number whose logarithm it is."""
@@ -235,7 +250,13 @@ class Facts:
             if rest != form:
                 yield times(self.quick_sign(content), self.quick_sign(rest))
             elif len(form.terms) == 2:
-                yield self._sign_by_logarithms(*monomials(form.terms))
+                yield self._sign_by_logarithms(form, self.quick_sign)
+        if form.free and any(not base.free for base in form.bases()):  # coefficients such as 2 - 2^(9/10)
+            parts = form.collect(form.free)
+            if len(parts) < len(form.terms):
+                yield reduce(
+                    plus, (times(self._sign_of_monomial(m), self.quick_sign(c)) for m, c in parts.items())
+                )
         if ends := self.enclosure(form):
             yield POSITIVE if ends[0] > 0 else NEGATIVE if ends[1] < 0 else ANY
 
@@ -248,19 +269,20 @@ class Facts:
 
         return enclose(form.term())
 
-    def _sign_by_logarithms(self, left: Form, right: Form) -> int:
+    def _sign_by_logarithms(self, form: Form, sign: Callable[[Form], int]) -> int:
         """The sign of a sum such as 1 - r^p is that of a difference of logarithms."""
+        left, right = monomials(form.terms)
         if self.quick_sign(left) == NEGATIVE:
             left, right = right, left
         exponents = [exponent for part in (left, right) for m in part.terms for _, exponent in m]
         if set(exponents) <= {1} or (self.quick_sign(left), self.quick_sign(right)) != (POSITIVE, NEGATIVE):
             return ANY
-        return self.quick_sign(algebra.logarithm(self, left) - algebra.logarithm(self, -right))
+        return sign(algebra.logarithm(self, left) - algebra.logarithm(self, -right))
 
     def _sign_from_bounds(self, form: Form) -> int:
         signs = ANY
         for direction in (1, -1):
-            bound = self._lower_bound(form * direction)
+            bound = self.lower_bound(form * direction)
             if bound is not None and bound[0] >= 0:
                 above = POSITIVE if bound > (0, False) else AT_LEAST_ZERO
                 signs &= above if direction == 1 else negated(above)
@@ -268,7 +290,7 @@ class Facts:
                     break
         return signs
 
-    def _lower_bound(self, form: Form) -> Bound | None:
+    def lower_bound(self, form: Form) -> Bound | None:
         low: Rational = 0
         strict = False
         for monomial, coefficient in form.terms.items():
@@ -292,7 +314,7 @@ class Facts:
         if base.op in ("cos", "sin") or base.head is SWING:
             return -1, False
         if base.op == "log" and direction == 1:
-            low = self._lower_bound(self.form(base.parts[0]))
+            low = self.lower_bound(self.form(base.parts[0]))
             if low is not None and low[0] >= 3:  # above e
                 return 1, True
         return self._bounds.get((base, direction))
@@ -326,50 +348,7 @@ class Facts:
             return signs & (
                 AT_LEAST_ZERO if low == (0, False) else AT_MOST_ZERO if high == (0, False) else ANY
             )
-        if base is EULER or base.op == "pi" or is_positive_constant(base):
-            return POSITIVE
-        if inside := contents(base):
-            return self.sign(inside)
-        match base.op, base.parts:
-            case "number", ():
-                return sign_of(base.head)
-            case "log", (argument,):
-                return self.quick_sign(self.form(argument) - 1)
-            case "floor", (argument,):
-                if self.has_sign(self.form(argument) - 1, AT_LEAST_ZERO):
-                    return POSITIVE
-                return AT_LEAST_ZERO if self.has_sign(self.form(argument), AT_LEAST_ZERO) else ANY
-            case "min" | "max", parts:
-                return self._sign_of_extreme(base.op, parts)
-            case "if", (condition, chosen, otherwise):
-                first, second = self.assuming(condition), self.assuming(~condition)
-                return first.sign(first.form(chosen)) | second.sign(second.form(otherwise))
-            case "sum", _:
-                return self._sign_of_sum(base)
-        return AT_LEAST_ZERO if base.head in (FRACTION, SWITCH) else ANY
-
-    def _sign_of_extreme(self, op: str, parts: tuple[Term, ...]) -> int:
-        choose = min if op == "min" else max  # the masks of single signs are in the order of the signs
-        possible = {POSITIVE if op == "min" else NEGATIVE}
-        for part in parts:
-            signs = self.sign(self.form(part))
-            possible = {
-                choose(old, new) for old in possible for new in (NEGATIVE, NIL, POSITIVE) if signs & new
-            }
-        return sum(possible)
-
-    def _sign_of_sum(self, term: Term) -> int:
-        """Terms that are at least 0, of which one is positive, have a positive sum."""
-        inside, index, body = self.over(term)
-        lower, upper = term.parts[2:]
-        if not inside.has_sign(inside.form(body), AT_LEAST_ZERO):
-            return ANY
-        for place in (lower, upper, lower + 1):
-            gaps = self.form(place) - self.form(lower), self.form(upper) - self.form(place)
-            in_range = all(self.has_sign(gap, AT_LEAST_ZERO) for gap in gaps)
-            if in_range and self.has_sign(self.form(put(body, index, place)), POSITIVE):
-                return POSITIVE
-        return AT_LEAST_ZERO
+        return sign_of_compound(self, base)
 
 
 _RATIONAL_OPERATORS = frozenset({"number", "apply", "add", "neg", "mul", "div"})
@@ -387,33 +366,3 @@ def _is_algebraic(form: Form) -> bool:
     return all(
         not isinstance(exponent, Form) and (base.is_variable or not base.free) for base, exponent in powers
     )
-
-
-def _relations(claim: Term, holds: bool = True) -> Iterator[tuple[Term, Term, int]]:
-    """The relations that a claim asserts outright: two sides, and the signs of their difference."""
-    if claim.op in RELATIONS:
-        yield claim.parts[0], claim.parts[1], ALLOWED[claim.op] if holds else ANY & ~ALLOWED[claim.op]
-    elif claim.op == "not":
-        yield from _relations(claim.parts[0], not holds)
-    elif claim.op == ("and" if holds else "or"):
-        for part in claim.parts:
-            yield from _relations(part, holds)
-
-
-def connective(claim: Term, truth: Callable[[Term], bool | None]) -> bool | None:
-    """Three-valued logic, from left to right, so that a guard protects what follows it."""
-    if claim.op == "not":
-        inner = truth(claim.parts[0])
-        return None if inner is None else not inner
-    if claim.op == "implies":
-        return connective(~claim.parts[0] | claim.parts[1], truth)
-    if claim.op not in ("and", "or"):
-        return None
-    decisive, result = claim.op == "or", claim.op == "and"
-    unknown = False
-    for part in claim.parts:
-        value = truth(part)
-        if value is decisive:
-            return decisive
-        unknown = unknown or value is None
-    return None if unknown else result

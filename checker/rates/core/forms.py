@@ -14,6 +14,7 @@ from fractions import Fraction
 from checker.terms import INTEGER, ONE, ZERO, Rational, Symbol, Term, exp, make, number
 
 from .outcomes import Undecided
+from .work import spend
 
 EULER = exp(1)
 HALF = Fraction(1, 2)
@@ -43,8 +44,7 @@ class Form:
 
     def __add__(self, other: Value) -> Form:
         terms = dict(self.terms)
-        for monomial, coefficient in as_form(other).terms.items():
-            _accumulate(terms, monomial, coefficient)
+        _add(terms, other)
         return Form(terms)
 
     def __mul__(self, other: Value) -> Form:
@@ -114,7 +114,7 @@ class Form:
         powers: dict[Value, Form] = {}
         for monomial, coefficient in self.collect(variable.free).items():
             (base, exponent), *others = monomial or ((variable, 0),)
-            if others or base is not variable or variable.head in as_form(exponent).free:
+            if others or base is not variable or not variable.free.isdisjoint(as_form(exponent).free):
                 return None
             powers[exponent] = coefficient
         return powers
@@ -189,7 +189,10 @@ def contents(base: Term) -> Form | None:
 
 
 def total(values: Iterable[Value]) -> Form:
-    return sum(values, NOTHING)  # type: ignore[return-value]
+    terms: dict[Monomial, Rational] = {}
+    for value in values:
+        _add(terms, value)
+    return Form(terms)
 
 
 def free_in(base: Term, exponent: Value) -> frozenset[Symbol]:
@@ -201,6 +204,7 @@ def product(factors: Iterable[tuple[Term, Value]]) -> Form:
     exponents: dict[Term, Value] = {}
     for base, exponent in factors:
         exponents[base] = exponents[base] + exponent if base in exponents else exponent
+    spend(10 + 3 * len(exponents))
     coefficient: Rational = 1
     kept, opened = [], []
     for base, exponent in exponents.items():
@@ -266,6 +270,13 @@ def _least(exponents: list[Value]) -> Value:
 
 def _whole(value: Rational) -> Rational:
     return value if type(value) is int or value.denominator > 1 else value.numerator
+
+
+def _add(terms: dict[Monomial, Rational], value: Value) -> None:
+    added = as_form(value).terms
+    spend(5 + 3 * len(added) + len(terms) // 8)
+    for monomial, coefficient in added.items():
+        _accumulate(terms, monomial, coefficient)
 
 
 def _accumulate(terms: dict[Monomial, Rational], monomial: Monomial, coefficient: Rational) -> None:

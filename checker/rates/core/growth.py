@@ -13,7 +13,7 @@ from .facts import Facts
 from .forms import NOTHING, Form
 from .outcomes import Undecided
 from .scales import FLAT, Growth, direction
-from .series import Series
+from .series import COARSE_DEPTH, Series
 from .signs import NEGATIVE, NIL, POSITIVE
 from .special import UNKNOWN
 from .summation import summation
@@ -60,8 +60,9 @@ class Asymptotics:
                 at.sign(series)
                 scale = at.dominant(series)
                 return Estimate(scale.far, series.terms[scale], lemmas)
-            largest = at.largest(error.scale for error in series.bound().errors)
-            upper = Estimate(largest.far, None, lemmas)
+            if at.depth > COARSE_DEPTH:
+                largest = at.largest(error.scale for error in series.bound().errors)
+                upper = Estimate(largest.far, None, lemmas)
         if upper is None:
             raise failure
         return upper

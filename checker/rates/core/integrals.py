@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
 
-from checker.terms import Term
+from checker.terms import Rational, Term, number
 
 from .algebra import PI, angle_of, base_form, cosine, logarithm, quotient, value_at
 from .factoring import pulled_apart, reduced
@@ -12,8 +15,10 @@ from .facts import Facts
 from .forms import EULER, HALF, NOTHING, UNIT, Form, Monomial, Value, as_form, atom, product, total
 from .outcomes import Undecided
 from .signs import AT_LEAST_ZERO, NEGATIVE, NIL, POSITIVE
-from .special import BETA, INTEGRAL
+from .special import BETA, INTEGRAL, replaced
 from .waves import linearised
+
+MOST_STAIRS = 100
 
 
 def integral(facts: Facts, inside: Facts, profile: Form, x: Term, start: Form, stop: Form) -> Form:
@@ -22,6 +27,8 @@ def integral(facts: Facts, inside: Facts, profile: Form, x: Term, start: Form, s
         return NOTHING
     outside, factors, rest = pulled_apart(profile, x)
     integrand = product(factors) * rest
+    if stairs := _stairs(facts, integrand, x, start, stop):
+        return outside * stairs
     closed = None
     with suppress(Undecided):
         whole = _antiderivative(inside, linearised(inside, integrand, x), x)
@@ -37,6 +44,25 @@ def integral(facts: Facts, inside: Facts, profile: Form, x: Term, start: Form, s
             raise Undecided("the integral of ", integrand.term(), " has no known sign")
         return outside * closed
     return outside * atom(INTEGRAL(integrand.term(), x, start.term(), stop.term()))
+
+
+def _stairs(facts: Facts, integrand: Form, x: Term, start: Form, stop: Form) -> Form | None:
+    """For an integrand that depends on x through one floor alone, with numbers for the ends of its stairs."""
+    floors = [part for part in integrand.term().walk() if part.op == "floor" and x.head in part.free]
+    if len(floors) != 1 or (line := facts.form(floors[0].parts[0]).line(x)) is None:
+        return None
+    slope, first, last = (
+        form.rational for form in (line[0], line[0] * start + line[1], line[0] * stop + line[1])
+    )
+    if not slope or first is None or last is None or abs(Fraction(last) - first) > MOST_STAIRS:
+        return None
+    low, high = sorted([Fraction(first), Fraction(last)])
+    edges: list[Rational] = [low, *range(math.floor(low) + 1, math.ceil(high)), high]
+    heights = [replaced(integrand.term(), {floors[0]: number(math.floor(edge))}) for edge in edges[:-1]]
+    if any(x.head in height.free for height in heights):
+        return None
+    areas = (facts.form(height) * (b - a) for height, (a, b) in zip(heights, pairwise(edges), strict=True))
+    return quotient(facts, total(areas), max(slope, -slope))
 
 
 def _beta(facts: Facts, factors: Monomial, x: Term) -> Form | None:

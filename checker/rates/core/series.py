@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -15,8 +16,10 @@ from .forms import HALF, NOTHING, Form, Value, as_form, simplest
 from .outcomes import Undecided
 from .scales import CONSTANT, FLAT, Growth, Scale, compare, direction, iterated_log
 from .signs import AT_LEAST_ZERO, AT_MOST_ZERO, NEGATIVE, NIL, POSITIVE, within
+from .work import spend
 
 MOST_TERMS = 150
+COARSE_DEPTH = 2  # up to here, an exponential decay is only bounded
 _NEGLIGIBLE = Scale(Growth((-12,)))  # above any exponential decay, and below what a sum could notice
 
 
@@ -83,6 +86,7 @@ class Calculus:
         self.facts, self.depth, self.moving = facts, depth, moving
 
     def covers(self, error: Error, other: Error, insist: bool = False) -> bool:
+        spend(10)
         gap = compare(self.facts, other.scale, error.scale, insist)
         return gap == NEGATIVE or (gap == NIL and (other.little or not error.little))
 
@@ -226,6 +230,8 @@ class Calculus:
         return large, series.terms.get(CONSTANT, NOTHING), rest
 
     def exp(self, argument: Series) -> Series:
+        if self.depth <= COARSE_DEPTH and argument.errors and self._falls_like_a_power(argument):
+            return at_most(_NEGLIGIBLE)  # often enough, and the exact order may take many cases
         try:
             large, constant, small = self.split(argument)
             scale = CONSTANT
@@ -236,19 +242,19 @@ class Calculus:
             if scale.far.exponent and scale.near.exponent:
                 raise Undecided("an exponent in it mixes the index with the horizon")
         except Undecided:
-            if self._falls_like_a_power(argument):
+            # Where only the horizon moves, a deeper expansion gives the exact order instead.
+            if len(self.moving) > 1 and self._falls_like_a_power(argument):
                 return at_most(_NEGLIGIBLE)
             raise
         taylor = self._taylor([Fraction(1, math.factorial(k)) for k in range(self.depth)], small)
         return taylor.scaled(algebra.exponential(self.facts, constant), scale)
 
     def _falls_like_a_power(self, series: Series) -> bool:
-        # Where only the horizon moves, a deeper expansion gives the exact order instead.
-        if len(self.moving) == 1 or not series.terms:
-            return False
-        far, near = self.largest(series.terms)
-        steep = near == FLAT and self.facts.sign((*far.powers, 0)[0]) == POSITIVE and not far.exponent
-        return steep and self.sign(series) == NEGATIVE
+        with suppress(Undecided):
+            far, near = self.dominant(series)
+            steep = near == FLAT and not far.exponent and self.facts.decide((*far.powers, 0)[0]) == POSITIVE
+            return steep and self.sign(series) == NEGATIVE
+        return False
 
     def _exponential(self, growth: Growth, rate: Form) -> Growth:
         if growth == FLAT:

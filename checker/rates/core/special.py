@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from checker.terms import INTEGER, SCALAR, Lambda, Symbol, Term, floor, substitute
+from collections.abc import Mapping
+
+from checker.terms import BINDERS, INTEGER, SCALAR, Lambda, Symbol, Term, floor, substitute
 
 INFINITY = Symbol("∞", INTEGER, latex=r"\infty")
 
@@ -34,6 +36,13 @@ def is_positive_constant(term: Term) -> bool:
 def some_positive(horizon: Term) -> Term:
     """A new unknown, which never cancels against another."""
     return UNKNOWN(horizon, _z.fresh()())
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """With values for whole subterms. Binders are left alone, since they could capture."""
+    if term in values or term.op in BINDERS or term.head is INTEGRAL:
+        return values.get(term, term)
+    return term.with_parts(*(replaced(part, values) for part in term.parts))
 
 
 def without_wobbles(term: Term) -> Term:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from checker.terms import ONE, SCALAR, ZERO, Sum, Symbol, Term, put
+from checker.terms import ONE, SCALAR, ZERO, Sum, Symbol, Term, floor, put
 
 from .algebra import root
 from .closed import closed_form, infinite_sum
@@ -30,7 +30,7 @@ from .outcomes import Split, Undecided
 from .scales import HORIZON, INDEX, Scale
 from .series import Series, at_most, equivalent_to, exactly
 from .signs import NIL, POSITIVE
-from .special import some_positive
+from .special import FRACTION, WOBBLES, replaced, some_positive
 from .waves import mean
 
 RIEMANN = "a Riemann sum"
@@ -40,8 +40,8 @@ MOST_CELLS = 40
 class Cell(NamedTuple):
     start: Form
     stop: Form
-    facts: Facts
-    profile: Series  # the summand at t = x T
+    regime: Expansion  # t = x T
+    profile: Series  # the summand there
 
 
 def by_zones(at: Expansion, index: Term, body: Term, lower: Term, upper: Term) -> Series:
@@ -95,7 +95,7 @@ def _cells(at: Expansion, index: Term, body: Term, x: Term, start: Form, stop: F
 
     def cell(start: Form, stop: Form, facts: Facts) -> Cell:
         regime = at.regime(facts, {index.head: exactly(atom(x), HORIZON)}, x.free)
-        return Cell(start, stop, facts, regime.of(body))
+        return Cell(start, stop, regime, regime.of(body))
 
     pending = [(start, stop)]
     for _ in range(MOST_CELLS):
@@ -120,21 +120,37 @@ def _riemann(at: Expansion, cell: Cell, index: Term, x: Term, edges: Series) -> 
     summed = cell.profile.scaled(1, HORIZON)
     try:
         scale = at.dominant(summed)
-        profile = mean(cell.facts, summed.terms[scale], index, at.horizon)
         if at.hides(edges, scale):
             return summed.bound()
+        coefficient, inside = summed.terms[scale], cell.regime.facts
+        profile = average = mean(inside, coefficient, index, at.horizon)
         if profile is None:
-            positive = cell.facts.has_sign(summed.terms[scale], POSITIVE)
-            return equivalent_to(atom(some_positive(at.horizon)), scale) if positive else summed.bound()
-        value = integral(at.facts, cell.facts, profile, x, cell.start, cell.stop)
+            if not inside.has_sign(coefficient, POSITIVE):
+                return summed.bound()
+            if (profile := _staircase(cell.regime, coefficient, index, x)) is None:
+                return equivalent_to(atom(some_positive(at.horizon)), scale)
+        value = integral(at.facts, inside, profile, x, cell.start, cell.stop)
     except Undecided:
         return summed.bound()
     except Split as split:
         if x.head not in split.form.free:
             raise
         return summed.bound()
-    at.lemmas.update(dict.fromkeys([RIEMANN] if profile == summed.terms[scale] else [RIEMANN, AVERAGING]))
+    at.lemmas.update(dict.fromkeys([RIEMANN] if average in (None, coefficient) else [RIEMANN, AVERAGING]))
     return equivalent_to(value, scale)
+
+
+def _staircase(regime: Expansion, coefficient: Form, index: Term, x: Term) -> Form | None:
+    """The limit of a coefficient that holds floor(n t / T) or the like, at all but finitely many x."""
+    limits = {}
+    for wobble in (part for part in coefficient.term().walk() if part.head is FRACTION):
+        with suppress(Undecided):
+            large, constant, _ = regime.split(regime.of(wobble.parts[0]))
+            if not large and (line := constant.line(x)) and not regime.facts.sign(line[0]) & NIL:
+                limits[wobble] = constant.term() - floor(constant.term())
+    limit = replaced(coefficient.term(), limits)
+    settled = limit.free.isdisjoint({index.head, regime.horizon.head, *WOBBLES})
+    return regime.facts.form(limit) if settled else None
 
 
 def _near_an_end(at: Expansion, index: Term, body: Term, first: Term) -> tuple[Series, list[Piece]]:
