@@ -2,7 +2,7 @@
 
 from checker import Derivation, Eq, In, Sum, dot, norm
 from checker.library import Function, convex, diameter, nonexpansive, projection
-from checker.steps import convexity, expand_norm, induction, summed
+from checker.steps import by_parts, convexity, expand_norm, summed
 
 d = Derivation("Regret of projected subgradient steps")
 d.note("The losses, the steps and the comparator may all depend on the samples: this holds on every path.")
@@ -34,8 +34,8 @@ one_gap = d.step(
     gap <= (a[t] - a[t + 1]) / (2 * eta[t]) + eta[t] * norm(g) ** 2 / 2,
     by=convexity(convex_losses),
 )
-by_parts = Sum((a[t] - a[t + 1]) / eta[t], (t, 1, T))
-d.step("summation by parts", by_parts <= (R**2 - a[T + 1]) / eta[T], by=[induction(T), near])
+drift = Sum((a[t] - a[t + 1]) / eta[t], (t, 1, T))
+d.step("by parts", drift <= R**2 / eta[T], by=[by_parts(1 / eta[t], a[t], (t, 1, T), at_most=R**2), near])
 regret = d.step(
     "regret",
     Sum(gap, (t, 1, T)) <= R**2 / (2 * eta[T]) + Sum(eta[t] * norm(g) ** 2, (t, 1, T)) / 2,

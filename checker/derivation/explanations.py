@@ -2,29 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-
-import sympy
+from math import inf
 
 from checker import kernel
 from checker.counterexamples import refute
-from checker.entries import Hypothesis, Message, Step
+from checker.entries import Message, Step
 from checker.kernel import Fact, Refused, TooLarge, canonical, difference, normal
-from checker.search import Context, Stuck
-from checker.search.context import hypothesis
-from checker.search.schemas import clauses, schemas
-from checker.search.shapes import as_fraction, is_geometric, subterms, unique, variables
-from checker.steps.written import edited, multiplied, summands
-from checker.terms import FALSE, INTEGER, ORDERS, SAMPLE, Bridge, InputError, Term, make, number
+from checker.search import Stuck
+from checker.search.context import OutOfWork, hypothesis
+from checker.search.schemas import schemas
+from checker.search.shapes import (
+    is_geometric,
+    is_scalar_relation,
+    operators,
+    subterms,
+    unique,
+    variables,
+)
+from checker.steps import induction, monotone, tower
+from checker.steps.logic import one_step
+from checker.steps.written import edited, scaled, summands
+from checker.terms import FALSE, INTEGER, ORDERS, Implies, InputError, Term, make
 
+from . import conditions
 from .checking import Attempt
-from .declarations import quantified
 from .ledger import Ledger
+from .leftovers import leftover
+from .lines import Line
 
-TRIAL_WORK = 400
-MAX_TRIALS = 12  # of each kind
+TRIAL_WORK = 300
+ALL_TRIALS = 1_200  # units of work for each kind of suggestion
+MAX_LINES = 16  # that are tried as the one not cited
+MAX_LEFTOVERS = 8
+MAX_CHANGES = 4  # of a coefficient
+FALSE_CLAIM = ("This is false.",)
+UNPROVED = ("This does not follow from the line before and what the step cites.",)
 
 
 def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
@@ -38,64 +54,105 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
     with suppress(TooLarge, RecursionError):
         if step.claim is not None and (found := refute(step.claim, ledger.assumptions)) is not None:
             step.verdict, step.counterexample = "refuted", found
-        if attempt.obstacle and not attempt.trail.leftovers:
+        if attempt.obstacle and not (attempt.limited and attempt.trail.leftovers):
             return
-        step.leftover = _leftover(attempt, claim)
-        causes = [_random_factor, _missing_condition, _wrong_coefficient, _reversed]
-        if step.verdict != "refuted":
-            causes.insert(0, _uncited)
-        cause = next((message for find in causes for message in find(ledger, attempt, claim)), ())
-        step.message = (
-            cause
-            or attempt.obstacle
-            or ("This does not follow from the line before and what the step cites.",)
-        )
+        step.message = FALSE_CLAIM if step.verdict == "refuted" else attempt.obstacle or UNPROVED
+        step.leftover = leftover(attempt, claim)
+        causes = [
+            _escaped_index,
+            _undefined_line,
+            _random_factor,
+            _reversed,
+            _wrong_coefficient,
+            _missing_condition,
+            _outside_range,
+        ]
+        for find in causes if step.verdict == "refuted" else [_uncited, _unnamed_move, *causes]:
+            with suppress(OutOfWork), ledger.context.tracing(ALL_TRIALS):
+                if cause := next(find(ledger, attempt, claim), None):
+                    step.message = cause
+                    return
 
 
 def undefined(condition: Term) -> Message:
     """Says what is not shown, and at which index it fails if it plainly does."""
     for schema in schemas(kernel.assume(condition)):
         for index in (variable for variable in schema.variables if variable.sort is INTEGER):
-            ends = [
-                side
-                for c in schema.conditions
-                if c.op in ORDERS and index in c.parts
-                for side in c.parts
-                if side is not index
-            ]
+            ranges = [c for c in schema.conditions if c.op in ORDERS and index in c.parts]
+            ends = [side for c in ranges for side in c.parts if side is not index]
             for end in (*ends, *(canonical(end + 1) for end in ends if end.op == "number")):
-                if canonical(failing := schema.put(schema.conclusion, {index: end})) is FALSE:
-                    return ("Undefined at ", make("=", index, end), ": that needs ", failing, ".")
+                if canonical(schema.put(schema.conclusion, {index: end})) is FALSE:
+                    return ("Undefined at ", make("=", index, end), ", where ", schema.conclusion, " fails.")
     return ("Not shown to be defined: that needs ", condition, ".")
 
 
 def _follows(attempt: Attempt, claim: Term, extra: Sequence[Fact] = ()) -> bool:
-    with suppress(Stuck, Refused, TooLarge, InputError), attempt.scene.context.tracing(TRIAL_WORK):
-        return attempt.prove(claim, [*attempt.facts, *extra]) is not None
-    return False
-
-
-def _leftover(attempt: Attempt, claim: Term) -> Term | None:
-    """The smallest remainder that the search reached."""
-    found = [term for _, term in attempt.trail.leftovers]
-    if not found:
-        relations = [s.conclusion for s in schemas(kernel.assume(claim)) if s.conclusion.op in (*ORDERS, "=")]
-        found = [difference(relation)[1].term() for relation in relations]
-    return min(found, key=lambda term: len(normal(term).terms), default=None)
+    trail = attempt.scene.context.trail
+    try:
+        with trail.within(TRIAL_WORK):
+            return attempt.prove(claim, [*attempt.facts, *extra]) is not None
+    except (Stuck, Refused, TooLarge, InputError):
+        trail.spend(0)
+        return False
 
 
 def _uncited(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
-    symbols = claim.free.union(*(fact.claim.free for fact in attempt.facts))
+    """The lines that share most with what is left over are tried first."""
+    wanted = claim.free.union(*(fact.claim.free for fact in attempt.facts))
     unused = [
-        line for line in ledger.in_force if line.fact not in attempt.facts and line.fact.claim.free & symbols
+        line
+        for line in reversed(ledger.in_force)
+        if line.fact not in attempt.facts
+        and getattr(line.entry, "kind", "") != "sign"
+        and getattr(line.entry, "verdict", "proved") == "proved"
+        and line.fact.claim.free & wanted
     ]
-    stated = [line for line in unused if isinstance(line.entry, Hypothesis) and line.entry.kind != "sign"]
-    earlier = [
-        line for line in reversed(unused) if isinstance(line.entry, Step) and line.entry.verdict == "proved"
-    ]
-    for line in stated[-MAX_TRIALS:] + earlier[:MAX_TRIALS]:
-        if _follows(attempt, claim, [line.fact]):
-            yield (f"This follows if the step also cites '{line.entry.name}'.",)
+    unused.sort(key=lambda line: (isinstance(line.entry, Step), len(line.fact.claim.free - wanted)))
+    for line in unused:
+        with suppress(OutOfWork), ledger.context.tracing(TRIAL_WORK // 2):
+            if _follows(attempt, claim, [line.fact]):
+                yield (f"This follows if the step also cites '{line.entry.name}'.",)
+        ledger.context.trail.spend(ALL_TRIALS // MAX_LINES)
+
+
+def _unnamed_move(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
+    moves = {"tower()": tower()} if "expect" in operators(claim) else {}
+    moves.update(
+        (f"monotone('{line.entry.name}')", monotone(line)) for line in ledger.in_force if _is_one_step(line)
+    )
+    indices = [v for s in schemas(kernel.assume(claim)) for v in variables(s.conclusion) if v.sort is INTEGER]
+    moves.update((f"induction({index})", induction(index)) for index in indices[:2])
+    for name, move in moves.items():
+        with suppress(InputError, Stuck, Refused):
+            if _follows(replace(attempt, hints=[move, *attempt.hints]), claim, move.facts(attempt.scene)):
+                yield (f"This follows if the step also names {name}.",)
+
+
+def _is_one_step(line: Line) -> bool:
+    return len(found := schemas(line.fact)) == 1 and one_step(found[0]) is not None
+
+
+def _escaped_index(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
+    for schema in schemas(kernel.assume(claim)):
+        for part in subterms(schema.conclusion):
+            if part.op == "sum" and part.parts[0] in schema.variables and part.parts[0].head not in part.free:
+                index = part.parts[0]
+                yield (
+                    "The index ",
+                    index,
+                    " also stands outside its sum, so the claim is made for every ",
+                    index,
+                    ".",
+                )
+
+
+def _undefined_line(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
+    for fact in attempt.facts:
+        if (
+            fact in attempt.scene.sources
+            and (condition := attempt.context().undefined(fact.claim)) is not None
+        ):
+            yield (f"'{attempt.scene.sources[fact].entry.name}' cannot be used. ", *undefined(condition))
 
 
 def _random_factor(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
@@ -132,124 +189,60 @@ def _random_factor(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Me
 
 def _lone_factors(claim: Term, expectation: Term) -> list[Term]:
     """The factors that stand outside every E, or alone under one, in the claim."""
-    relations = [
-        schema.conclusion
-        for schema in schemas(kernel.assume(claim))
-        if schema.conclusion.op in (*ORDERS, "=")
-    ]
-    atoms = [
-        base for relation in relations for base in difference(relation)[1].atoms if base is not expectation
-    ]
+    atoms = [base for r in _relations(claim) for base in difference(r)[1].atoms if base is not expectation]
     return [base.parts[0] if base.op == "expect" else base for base in atoms]
 
 
+def _outside_range(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
+    for condition in unique(c for _, c in attempt.trail.missing if conditions.is_range(c)):
+        for relation in _relations(claim):
+            if condition.free and condition.free <= relation.free | ledger.context.mentioned:
+                if _follows(attempt, _replaced(claim, relation, Implies(condition, relation))):
+                    yield (
+                        "What this uses holds on a shorter range. It follows only where ",
+                        conditions.two_sided(condition),
+                        ".",
+                    )
+
+
 def _missing_condition(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
-    trail = attempt.trail
-    candidates = [(context, c) for context, c in trail.missing if c.op != "known"]
-    candidates += [(context, _unsigned_factor(context, term)) for context, term in reversed(trail.leftovers)]
-    goals = {canonical(schema.conclusion) for schema in schemas(kernel.assume(claim))}
-    seen: set[Term] = set()
-    for context, condition in sorted(candidates, key=lambda pair: len(subterms(canonical(pair[1])))):
-        if (
-            canonical(condition) in goals | seen
-            or len(seen) >= MAX_TRIALS
-            or len(subterms(canonical(condition))) > 30
-        ):
-            continue
-        seen.add(canonical(condition))
-        if context.routine(~condition) or not _is_plain(condition):
-            continue
-        closed = _closed(ledger, context, _two_sided(condition))
-        if _follows(attempt, claim, [hypothesis(closed)]):
-            yield ("This needs a condition that is not known: ", closed, ".")
+    for condition in conditions.candidates(ledger.context, attempt.trail, claim):
+        if _follows(attempt, claim, [hypothesis(condition)]):
+            yield ("This needs a condition that is not known: ", condition, ".")
 
 
-def _is_plain(condition: Term) -> bool:
-    """Whether this is a sign or a comparison of two terms, rather than most of the claim over again."""
-    return condition.op not in ORDERS or len(difference(condition)[1].terms) <= 2
+def _relations(claim: Term) -> list[Term]:
+    return [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
 
 
-def _two_sided(condition: Term) -> Term:
-    if condition.op not in ORDERS or condition.parts[1] is not number(0):
-        return condition
-    op, poly = difference(condition)
-    sides = (kernel.Poly({m: sign * c for m, c in poly.terms.items() if sign * c > 0}) for sign in (1, -1))
-    return make(op, *(side.scaled(1 / poly.content()).term() for side in sides))
-
-
-def _unsigned_factor(context: Context, leftover: Term) -> Term:
-    """`leftover >= 0`, without the factors whose sign is known."""
-    if len(normal(leftover).terms) > 12 or not leftover.free:
-        return leftover >= 0
-    bridge, sign, unsigned = Bridge(), 1, []
-    factored = sympy.factor(sympy.together(bridge.out(leftover)), deep=False)
-    for factor in map(bridge.back, sympy.Mul.make_args(factored)):
-        if context.routine(factor <= 0):
-            sign = -sign
-        elif not context.routine(factor >= 0):
-            unsigned.append(factor)
-    return canonical(sign * multiplied(unsigned)) >= 0
-
-
-def _closed(ledger: Ledger, context: Context, condition: Term) -> Term:
-    """A condition that arose inside a proof, for all the indices that were open there."""
-    local = [clause for fact in context.local if fact.rule == "assume" for clause in clauses(fact.claim)]
-    ranges = [
-        c
-        for c in local
-        if c.op in ORDERS
-        and all(side.sort is INTEGER for side in c.parts)
-        and c.free & condition.free - ledger.context.mentioned
-    ]
-    loose = unique(v for term in (condition, *ranges) for v in variables(term) if v.sort in (INTEGER, SAMPLE))
-    return quantified([v for v in loose if v.head not in ledger.context.mentioned], ranges, condition)
-
-
-def _variations(
-    claim: Term, vary: Callable[[Term], Iterator[tuple[Term, Message]]]
-) -> Iterator[tuple[Term, Message]]:
-    for schema in schemas(kernel.assume(claim)):
-        if schema.conclusion.op in (*ORDERS, "="):
-            for relation, message in vary(schema.conclusion):
-                yield (
-                    edited(
-                        claim, lambda part, old=schema.conclusion, new=relation: new if part is old else None
-                    ),
-                    message,
-                )  # type: ignore[misc]
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    return edited(term, {old: new}.get)
 
 
 def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
-    leftovers = unique([*(term for _, term in attempt.trail.leftovers)])
-
-    def vary(relation: Term) -> Iterator[tuple[Term, Message]]:
+    """Each term of the claim, times the number that would take it out of a leftover."""
+    for relation in _relations(claim):
+        leftovers = unique(
+            [*(term for _, term, _ in attempt.trail.leftovers), difference(relation)[1].term()]
+        )
         orientation = -1 if "<" in relation.op else 1
+        changes: dict[tuple[Term, Term, Fraction], float] = {}
         for side, direction in zip(relation.parts, (orientation, -orientation), strict=True):
             terms = summands(side)
             for sign, term in [*terms, *([(1, side)] if len(terms) > 1 else [])]:
-                ratios = [_ratio(leftover, term) for leftover in (*leftovers, difference(relation)[1].term())]
-                exact = [1 - ratio * direction * sign for ratio in ratios if ratio is not None]
-                for factor in dict.fromkeys(
-                    [*exact, *([2] if direction * sign > 0 and relation.op != "=" else [])]
-                ):
-                    if factor not in (0, 1):
-                        mended = edited(
-                            side, lambda part, t=term, f=factor: number(f) * t if part is t else None
-                        )  # type: ignore[misc]
-                        parts = [mended if part is side else part for part in relation.parts]
-                        better = (
-                            as_fraction(normal(term).scaled(factor))
-                            if len(normal(term).terms) == 1
-                            else number(factor) * term
+                for left in leftovers[:MAX_LEFTOVERS]:
+                    if (ratio := _ratio(left, term)) and (factor := 1 - ratio * direction * sign):
+                        rest = normal(left) - normal(term).scaled(ratio)
+                        changes[side, term, factor] = min(
+                            len(rest.terms), changes.get((side, term, factor), inf)
                         )
-                        yield (
-                            relation.with_parts(*parts),
-                            ("This follows with ", better, " in place of ", term, "."),
-                        )
-
-    for position, (mended, message) in enumerate(_variations(claim, vary)):
-        if position < MAX_TRIALS and _follows(attempt, mended):
-            yield message
+        for side, term, factor in sorted(changes, key=changes.__getitem__)[:MAX_CHANGES]:
+            better = scaled(term, factor) if factor > 0 else -scaled(term, -factor)
+            mended = relation.with_parts(
+                *(_replaced(p, term, better) if p is side else p for p in relation.parts)
+            )
+            if _follows(attempt, _replaced(claim, relation, mended)):
+                yield ("This follows with ", better, " in place of ", term, ".")
 
 
 def _ratio(leftover: Term, term: Term) -> Fraction | None:
@@ -260,12 +253,8 @@ def _ratio(leftover: Term, term: Term) -> Fraction | None:
 
 
 def _reversed(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
-    def vary(relation: Term) -> Iterator[tuple[Term, Message]]:
-        others = {"<": ["<=", ">"], ">": [">=", "<"], "<=": [">="], ">=": ["<="], "=": ["<=", ">="]}[
-            relation.op
-        ]
-        for op in others if relation.parts[0].sort.accepts(INTEGER) else ():
-            changed = make(op, *relation.parts)
-            yield changed, ("What follows is ", changed, ".")
-
-    yield from (message for mended, message in _variations(claim, vary) if _follows(attempt, mended))
+    others = {"<": ["<=", ">"], ">": [">=", "<"], "<=": [">="], ">=": ["<="], "=": ["<=", ">="]}
+    for relation in _relations(claim):
+        for changed in (make(op, *relation.parts) for op in others[relation.op]):
+            if _follows(attempt, _replaced(claim, relation, changed)):
+                yield ("What follows is ", changed, ".")

@@ -1,7 +1,7 @@
 """Exact polynomials over terms, with negative powers.
 
-An atom is a term that the arithmetic does not look into. Two kinds are special. A square root has exponent 1
-only, since its square is its radicand. A denominator with several terms is an atom with negative exponents
+An atom is a term that the arithmetic does not look into. Two kinds are special. A square root or an absolute
+value has exponent 1 only, since its square is known. A denominator with several terms is an atom with negative exponents
 only. A vector is a polynomial with one vector atom in each monomial.
 """
 
@@ -186,6 +186,9 @@ def product(powers: Iterable[tuple[Term, int]], coefficient: Rational = 1) -> Po
     for base, n in exponents.items():
         if base.op == "sqrt" and n not in (0, 1):
             expanded.append(base.parts[0]._expansion ** (n // 2))
+            n %= 2
+        elif base.op == "abs" and n not in (0, 1):
+            expanded.append(base.parts[0]._expansion ** (n - n % 2))
             n %= 2
         elif base.op == "add" and n > 0:
             expanded.append(base._expansion**n)

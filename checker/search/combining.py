@@ -13,7 +13,7 @@ from checker.kernel.polynomial import total
 from checker.terms import FALSE, ONE, TRUE, Eq, Term, relation
 
 from . import remainders
-from .context import Prover, Stuck
+from .context import Leftover, Prover, Stuck
 from .gathering import Problem
 from .multipliers import FORBIDDEN, Column, Rows, System
 from .points import Point, admissible
@@ -42,7 +42,8 @@ class Plan:
 class Combiner:
     """The attempts on one form of a problem. `deeper` proves what stands inside a sum or an average."""
 
-    def __init__(self, problem: Problem, indices: Sequence[Term], deeper: Prover) -> None:
+    def __init__(self, problem: Problem, indices: Sequence[Term], deeper: Prover, depth: int) -> None:
+        self.depth = depth
         self.problem, self.goal, self.indices, self.deeper = problem, problem.goal.claim, indices, deeper
         light = [p for p in problem.premises if not is_geometric(canonical(p.form.claim)) and p.form.steps]
         self.context = problem.context.including(problem.facts(light)) if light else problem.context
@@ -56,7 +57,7 @@ class Combiner:
         """With every inner product and function value cancelled by the premises."""
         if canonical(self.goal) is TRUE:
             return self._back(kernel.evaluate(self.goal, self.context.need))
-        plan = self._plan(self._exact_price, squares=True)
+        plan = self._plan(self.system, self._exact_price, squares=True)
         if plan is None or any(is_geometric(base) and base.op == "sum" for base in plan.left.atoms):
             self._stuck()
         return self.carry_out(plan, deep=False)
@@ -75,8 +76,10 @@ class Combiner:
         """Ways to leave a remainder that needs a proof of its own."""
         prices = self._exact_price, self._goal_first, self._squares_only, None, lambda _: 1.0
         seen = set()
-        for price in prices:
-            plan = self._plan(price, squares=price is prices[0])
+        plans = [self._plan(self.system, price, squares=price is prices[0]) for price in prices]
+        if self.system is not None and any(base.op == "sum" for base in self.system.unknowns):
+            plans.append(self._plan(self.system.with_constants(), self._constants_first, squares=False))
+        for plan in plans:
             if plan is not None and (key := (*(c for _, c in plan.parts), plan.left.term())) not in seen:
                 seen.add(key)
                 yield plan
@@ -104,8 +107,7 @@ class Combiner:
             if len(lacking) == 1 and not any(map(is_geometric, plan.left.atoms)):
                 context.trail.missing.append((context, lacking[0]))
             self._stuck()
-        if deep:
-            context.trail.leftovers.append((context, plan.left.term()))
+        context.trail.leftovers.append(Leftover(context, plan.left.term(), self.depth))
         op = self.op
         if op == ">":
             strict = [k for k, (m, column) in enumerate(given) if column.op == ">" and context.routine(m > 0)]
@@ -133,13 +135,16 @@ class Combiner:
     def _goal_first(self, row: Monomial) -> float:
         return 30.0 if self.system and row in self.system.goal else 1.0
 
+    def _constants_first(self, row: Monomial) -> float:
+        return 1.0 if any(base.op == "sum" for base, _ in row) else 30.0
+
     def _squares_only(self, row: Monomial) -> float:
         harmless = all("dot" in operators(base) or not is_geometric(base) for base, _ in row)
         return 1.0 if harmless else FORBIDDEN
 
-    def _plan(self, price: Price | None, squares: bool) -> Plan | None:
+    def _plan(self, system: System | None, price: Price | None, squares: bool) -> Plan | None:
         """The cheapest combination or, given no price, the empty one."""
-        if (system := self.system) is None:
+        if system is None:
             return None
         self.context.trail.spend(2 + len(system.columns) // 4)
         parts: list[tuple[Poly, Column]] = []
@@ -163,7 +168,6 @@ class Combiner:
         if not deep:
             if fact := context.routine(claim):
                 return [(ONE, fact)]
-            context.trail.missing.append((context, claim))
             raise Stuck(claim)
         if any(base.op == "sum" and n > 0 for monomial in left.terms for base, n in monomial):
             return [(ONE, remainders.term_by_term(context, op, left, self.indices, self.deeper))]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from checker import kernel
 from checker.kernel import Fact, Refused, TooLarge, canonical
@@ -32,6 +33,14 @@ class OutOfWork(TooLarge):
     """The search has spent what it was allowed."""
 
 
+class Leftover(NamedTuple):
+    """What was still to be shown at least 0, inside `depth` sums or averages."""
+
+    context: Context
+    term: Term
+    depth: int
+
+
 @dataclass
 class Trail:
     """What one search spent, and what it lacked. Explanations start from here."""
@@ -39,7 +48,7 @@ class Trail:
     limit: float = float("inf")
     work: int = 0
     missing: list[tuple[Context, Term]] = field(default_factory=list)
-    leftovers: list[tuple[Context, Term]] = field(default_factory=list)
+    leftovers: list[Leftover] = field(default_factory=list)
 
     @property
     def is_spent(self) -> bool:

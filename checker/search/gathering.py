@@ -127,7 +127,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
                 for b in _choose(context, s, targets, wide and round_ == 1)
             ]
         for schema, binding in chosen:
-            if (fact := context.instance(schema, binding)) is None:
+            if (fact := _instance(context, schema, binding, cited)) is None:
                 _record_lack(context, schema, binding)
             elif fact not in used:
                 used.append(fact)
@@ -137,6 +137,16 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
         if context.undefined(vector) is None:
             admit(kernel.square(vector), is_square=True)
     return Problem(context, target, tuple(premises.values()), rewriter)
+
+
+def _instance(context: Context, schema: Schema, binding: Binding, cited: Sequence[Schema]) -> Fact | None:
+    """A condition about vectors is no routine matter, so it may follow from any of the cited facts."""
+    fact = context.instance(schema, binding)
+    if fact is None and any(
+        is_geometric(c) and not operators(c).isdisjoint(ORDERS) for c in schema.conditions
+    ):
+        return context.including(other.fact for other in cited).instance(schema, binding)
+    return fact
 
 
 def _extreme(term: Term) -> tuple[Schema, ...]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from checker.kernel import Fact, Monomial, Poly
 from checker.kernel.polynomial import constant, total
-from checker.terms import Term
+from checker.terms import INTEGER, Term
 
 from .points import Point
 from .shapes import FUNCTIONS, is_geometric, reduced, scalar_parts, unique
@@ -34,14 +34,22 @@ class Column:
 
 
 class System:
-    def __init__(self, goal: Poly, columns: Sequence[Column]) -> None:
-        polys = [goal, *(column.poly for column in columns)]
-        self.unknowns = _unknowns(polys)
+    def __init__(self, goal: Poly, columns: Sequence[Column], unknowns: set[Term] | None = None) -> None:
+        self._given = columns
+        self._polys = polys = [goal, *(column.poly for column in columns)]
+        self.unknowns: set[Term] = _unknowns(polys) if unknowns is None else unknowns
         self.parameters = [
             base for base in unique(b for poly in polys for b in poly.atoms) if base not in self.unknowns
         ]
         self.goal = self.rows(goal)
         self.columns = {column: rows for column in columns if any(rows := self.rows(column.poly))}
+
+    def with_constants(self) -> System:
+        """The same, where each scalar parameter that multiplies no unknown is an unknown too."""
+        monomials = [monomial for poly in self._polys for monomial in poly.terms]
+        tied = {b for m in monomials for b, n in m if n < 0 or any(other in self.unknowns for other, _ in m)}
+        free = {base for base in self.parameters if base not in tied and base.sort is not INTEGER}
+        return System(self._polys[0], self._given, self.unknowns | free)
 
     def rows(self, poly: Poly) -> Rows:
         return poly.split(self.unknowns.__contains__)

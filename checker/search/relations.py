@@ -84,6 +84,8 @@ class Search:
         if (key := (context.hypotheses, canonical(goal))) in self.failed:
             raise Stuck(goal)
         self.failed.add(key)  # which also stops a search from meeting its own goal again
+        trail = context.trail
+        missing, leftovers = len(trail.missing), len(trail.leftovers)
         try:
             fact = _first_success(context, self._attempts(context, goal), hurry=not self.depth)
         except TooLarge:
@@ -92,6 +94,7 @@ class Search:
         if fact is None:
             raise Stuck(goal)
         self.failed.discard(key)
+        del trail.missing[missing:], trail.leftovers[leftovers:]  # false starts explain nothing
         return fact
 
     def _deeper(self, context: Context, goal: Term) -> Fact:
@@ -135,7 +138,7 @@ class Search:
             return
         combiners: list[Combiner] = []
         for form in alignment.forms(problem):
-            combiners.append(Combiner(form, self.indices, self._deeper))
+            combiners.append(Combiner(form, self.indices, self._deeper, self.depth))
             yield combiners[-1].at_once
         yield from (combiner.admissibly for combiner in combiners[::-1][:2])
         plans = [(plan, combiner) for combiner in combiners for plan in combiner.plans()]

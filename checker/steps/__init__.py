@@ -5,9 +5,9 @@ from .convexity import convexity, jensen
 from .expectations import expectation, tower
 from .limits import limits
 from .logic import cases, induction, monotone
-from .sums import reindex, split, summed, swap, telescope
+from .sums import by_parts, reindex, split, summed, swap, telescope
 
 __all__ = [
-    "cases", "cauchy_schwarz", "convexity", "expand_norm", "expectation", "induction", "jensen", "limits",
+    "by_parts", "cases", "cauchy_schwarz", "convexity", "expand_norm", "expectation", "induction", "jensen", "limits",
     "monotone", "reindex", "split", "square", "substitute", "summed", "swap", "telescope", "tower", "young",
 ]  # fmt: skip

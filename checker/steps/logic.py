@@ -87,15 +87,22 @@ def monotone(step: Hint) -> Move:
     )
 
 
-def _any_two(scene: Scene, schema: Schema) -> Fact:
+def one_step(schema: Schema) -> tuple[Term, int] | None:
+    """For an inequality between a(t) and a(t + 1): the index, and the side on which a(t) stands."""
     relation = schema.conclusion
-    for index in (
-        variable for variable in schema.variables if variable.sort is INTEGER and relation.op in ORDERS
-    ):
-        for position, side in enumerate(relation.parts):
+    for index in schema.variables if relation.op in ORDERS else ():
+        for position, side in enumerate(relation.parts if index.sort is INTEGER else ()):
             if normal(put(side, index, index + 1) - relation.parts[1 - position]).is_zero:
-                return _by_induction(scene.context, schema, index, position)
-    raise InputError(f"monotone needs a line that compares one term with the next, not {relation}")
+                return index, position
+    return None
+
+
+def _any_two(scene: Scene, schema: Schema) -> Fact:
+    if (found := one_step(schema)) is None:
+        raise InputError(
+            f"monotone needs a line that compares one term with the next, not {schema.conclusion}"
+        )
+    return _by_induction(scene.context, schema, *found)
 
 
 def _by_induction(context: Context, schema: Schema, index: Term, position: int) -> Fact:

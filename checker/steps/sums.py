@@ -7,13 +7,28 @@ from itertools import chain, permutations
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
-from checker.search import Context
+from checker.search import Context, prove
 from checker.search.context import Prover
+from checker.search.recursion import induct
 from checker.search.schemas import Schema, schemas
-from checker.search.shapes import slope
-from checker.terms import ONE, ORDERS, VECTOR, Eq, ForAll, InputError, Sum, Term, between, lift, make, put
+from checker.search.shapes import SPARE, slope
+from checker.terms import (
+    INTEGER,
+    ONE,
+    ORDERS,
+    VECTOR,
+    Eq,
+    ForAll,
+    InputError,
+    Sum,
+    Term,
+    between,
+    lift,
+    make,
+    put,
+)
 
-from .hints import Hint, Move, Scene, assumed, generalised, transforming, under
+from .hints import Hint, Move, Scene, assumed, generalised, provided, transforming, under
 from .written import Signed, added, edited, factors, multiplied, opened, tidy_indices
 
 
@@ -159,6 +174,42 @@ def reindex(summation: Term, new: Term) -> Move:
         )
     return _rearranging(
         "changing the index", summation, kernel.reindex(summation, line[1].term(), line[0] < 0)
+    )
+
+
+def by_parts(
+    weight: object, term: object, limits: tuple[Term, object, object], at_most: object = None
+) -> Move:
+    """Summation by parts of Σ w(t)·(a(t) - a(t + 1)) over a range that is not empty.
+
+    If each a(t) is `at_most` some bound, and the weights start from at least 0 and do not fall, the sum is at most
+    the last weight times (bound - the a after the last).
+    """
+    w, a = lift(weight), lift(term)
+    index, _, lower, upper = Sum(0, limits).parts
+
+    def up_to(end: Term) -> Term:
+        summation = Sum(w * (a - put(a, index, index + 1)), (index, lower, end))
+        last, after = put(w, index, end), put(a, index, end + 1)
+        if at_most is not None:
+            return summation <= tidy_indices(last * (lift(at_most) - after))
+        middle = Sum((w - put(w, index, index - 1)) * a, (index, lower + 1, end))
+        return Eq(summation, tidy_indices(put(w * a, index, lower) - last * after + middle))
+
+    claim, conditions = up_to(upper), [lower <= upper]
+    if at_most is not None:
+        rising = ForAll(index, w <= put(w, index, index + 1), between(index, lower, upper - 1))
+        bounded = ForAll(index, a <= at_most, between(index, lower, upper))
+        conditions += [put(w, index, lower) >= 0, rising, bounded]
+
+    def derive(context: Context) -> Fact:
+        end = context.unused(SPARE[INTEGER], claim, index)
+        return kernel.restate(induct(context, up_to(end), end, lower, upper, prove), claim, context.need)
+
+    return Move(
+        "summation by parts",
+        lambda scene: [provided(scene.context, conditions, derive, claim)],
+        lambda scene, line: edited(line, {claim.parts[0]: claim.parts[1]}.get),
     )
 
 

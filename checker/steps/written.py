@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import reduce
+from math import prod
 from operator import add, mul
 
 from checker.kernel import canonical
 from checker.search.schemas import Schema
-from checker.terms import BINDERS, INTEGER, ONE, VECTOR, ZERO, Term
+from checker.terms import BINDERS, INTEGER, ONE, VECTOR, ZERO, Rational, Term, number
 
 Signed = tuple[int, Term]
 
@@ -53,6 +55,19 @@ def multiplied(factors: Sequence[Term]) -> Term:
 
 def factors(term: Term) -> list[Term]:
     return [factor for part in term.parts for factor in factors(part)] if term.op == "mul" else [term]
+
+
+def scaled(term: Term, factor: Rational) -> Term:
+    """A positive multiple of a term, with the factor worked into the numbers that stand in its fraction."""
+    top, bottom = map(factors, term.parts) if term.op == "div" else (factors(term), [])
+    size = Fraction(factor)
+    for parts, exponent in (top, 1), (bottom, -1):
+        size *= prod(Fraction(part.head) ** exponent for part in parts if part.op == "number" and part.head)
+    above, below = (
+        multiplied([number(n), *(part for part in parts if part.op != "number" or not part.head)])
+        for n, parts in ((size.numerator, top), (size.denominator, bottom))
+    )
+    return above if below is ONE else above / below
 
 
 def scalar_and_vector(term: Term) -> tuple[Term, Term]:

@@ -1,0 +1,78 @@
+"""What a failed step leaves over, in the terms that its author wrote."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from checker import kernel
+from checker.kernel import Poly, difference, normal
+from checker.search.schemas import schemas
+from checker.search.shapes import (
+    as_fraction,
+    is_geometric,
+    is_scalar_relation,
+    outside_binders,
+    reduced,
+    unique,
+)
+from checker.steps.written import Signed, added, scaled
+from checker.terms import ONE, SCALAR, ZERO, Term
+
+from .checking import Attempt
+
+MAX_TERMS = 200  # of a leftover that is worth tidying
+
+
+def leftover(attempt: Attempt, claim: Term) -> Term | None:
+    """The shortest remainder of the whole claim that the search reached, with as much as it could of what is cited."""
+    relations = [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
+    whole = [difference(relation)[1].term() for relation in relations]
+    reached = unique(
+        term for _, term, depth in attempt.trail.leftovers if not depth and term not in (*whole, ZERO)
+    )
+    written = [*relations, *(s.conclusion for fact in attempt.facts for s in schemas(fact))]
+    forms = (as_written(normal(term), written) for term in (reached or whole)[:4])
+    return min(forms, key=lambda term: len(list(_visible(term))), default=None)
+
+
+def as_written(poly: Poly, sources: Sequence[Term]) -> Term:
+    """The polynomial, with each norm, inner product, sum or abbreviation of the sources put back that shortens it."""
+    parts = unique(part for source in sources for part in outside_binders(source) if _is_unit(part))
+    found: list[Signed] = []
+    for part in (
+        sorted(parts, key=lambda part: -len(normal(part).terms)) if len(poly.terms) < MAX_TERMS else ()
+    ):
+        for row, entry in _rows(normal(part)).items():
+            if row and row in _rows(poly):
+                ratio = reduced(_rows(poly)[row] * entry.inverse())
+                rest = poly - ratio * normal(part)
+                if len(_rows(rest)) <= len(_rows(poly)) - max(1, len(_rows(normal(part))) - 1):
+                    found.append(_multiple(ratio, part))
+                    poly = rest
+                    break
+    found += [_multiple(c, Poly({row: 1}).term()) for row, c in _rows(poly).items()]
+    return added(sorted(found, key=lambda signed: -signed[0]))
+
+
+def _rows(poly: Poly) -> dict[kernel.Monomial, Poly]:
+    rows = poly.split(lambda base: base.op == "sum" or (is_geometric(base) and base.op != "add"))
+    return {row: coefficient for row, coefficient in rows.items() if not coefficient.is_zero}
+
+
+def _is_unit(part: Term) -> bool:
+    squared_norm = part.op == "pow" and part.parts[0].op == "norm"
+    return part.sort is SCALAR and (
+        squared_norm or part.op in ("dot", "sum", "expect") or part.unfolded is not None
+    )
+
+
+def _multiple(coefficient: Poly, term: Term) -> Signed:
+    sign = -1 if max(coefficient.terms.values()) < 0 else 1
+    size = coefficient.scaled(sign)
+    if size.value is not None:
+        return sign, scaled(term, size.value)
+    return sign, as_fraction(size) if term is ONE else as_fraction(size) * term
+
+
+def _visible(term: Term) -> list[Term]:
+    return [term, *(inside for part in term.parts for inside in _visible(part))]
