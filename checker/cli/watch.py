@@ -26,8 +26,7 @@ def watch(paths: Sequence[str], check: Callable[[Mapping[str, File]], Sequence[F
         started = time.time_ns()
         before = _stamps(paths, imports)
         console.clear()
-        # A file that comes or goes can change what any other imports.
-        files = check(_untouched(files, seen, before) if seen.keys() == before.keys() else {})
+        files = check(_untouched(files, seen, before))
         for file in files:
             imports |= dict.fromkeys([*file.imports, *([file.problem.path] if file.problem else [])])
         console.print("Watching for changes. Press Ctrl-C to stop.", style="dim", highlight=False)
@@ -45,7 +44,7 @@ def watch(paths: Sequence[str], check: Callable[[Mapping[str, File]], Sequence[F
 def _untouched(
     files: Sequence[File], old: Mapping[str, object], new: Mapping[str, object]
 ) -> dict[str, File]:
-    saved = {path for path in new if new[path] != old[path]}
+    saved = {path for path in new if new[path] != old.get(path)}
     return {
         file.path: file
         for file in files

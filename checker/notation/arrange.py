@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
-from operator import mul
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from checker.terms import (
@@ -40,6 +40,18 @@ from .boxes import (
     row,
 )
 from .names import COMMA, set_name
+from .reading import (
+    FLIPPED,
+    chains_of,
+    factors_of,
+    flatten,
+    flip,
+    is_membership,
+    set_of,
+    strongest,
+    subjects_of,
+    without_minus,
+)
 from .scopes import Names
 
 # How tightly a formula holds together, loosest first.
@@ -67,12 +79,12 @@ _PLUS, _MINUS = Joint(Glyph("+", "+"), SIGN), Joint(Glyph("−", "-"), SIGN)
 _TIMES = Joint(Glyph("·", r"\cdot"), FACTOR)
 _NEGATIVE, _TWO, _INFINITY = Glyph("−", "-"), Glyph("2", "2"), Glyph("∞", r"\infty")
 _LIST = row(COMMA, Joint(Glyph("", ""), SIGN))
-_CLAUSES = row(Glyph(";", ";"), Joint(Glyph("", ""), STATEMENT))
+_CLAUSES = row(Glyph(";", r";\quad"), Joint(Glyph("", ""), STATEMENT))
 _THIN, _LINEAR_SPACE = Glyph(" ", r"\,"), Glyph(" ", "")
+_NAMES = row(COMMA, _LINEAR_SPACE)
 _EXPECTATION = Glyph("𝔼", r"\mathbb{E}")
 _CONSTANTS = {"pi": Glyph("π", r"\pi"), "zero": Glyph("0", r"\boldsymbol{0}")}
 _FENCES = {"norm": "‖‖", "abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
-_FLIPPED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<"}
 
 
 class _Set(NamedTuple):
@@ -116,83 +128,6 @@ def _word(text: str, cost: int = CLAUSE + 1) -> Joint:
     return Joint(Words(text), cost)
 
 
-def _without_minus(term: Term) -> Term | None:
-    """The term without the minus sign that it starts with, if it starts with one."""
-    if term.op == "neg":
-        return term.parts[0]
-    if term.op == "number":
-        return number(-term.head) if term.head < 0 else None
-    if term.op in ("mul", "div") and (first := _without_minus(term.parts[0])) is not None:
-        rest = term.parts[1:]
-        if term.op == "mul" and first is ONE:
-            return rest[0] if len(rest) == 1 else term.with_parts(*rest)
-        return term.with_parts(first, *rest)
-    return None
-
-
-def _flatten(term: Term, op: str) -> list[Term]:
-    return [leaf for part in term.parts for leaf in _flatten(part, op)] if term.op == op else [term]
-
-
-def _is_fraction(term: Term) -> bool:
-    return term.op == "div" or (term.op == "number" and term.sort is not INTEGER)
-
-
-def _factors(term: Term) -> list[Term]:
-    """The factors of a product, with every prefactor before the sums: (c * sum) / d gives c / d and sum."""
-    if term.op == "mul":
-        factors = [factor for part in term.parts for factor in _factors(part)]
-        return sorted(factors, key=lambda factor: factor.op == "sum")
-    if term.op == "div":
-        *before, last = _factors(term.parts[0])
-        divisor = term.parts[1]
-        if last.op == "sum" and not any(factor.op == "sum" for factor in before):
-            if not any(factor.op == "sum" for factor in _flatten(divisor, "mul")) and not any(
-                map(_is_fraction, before)
-            ):
-                return [reduce(mul, before or [ONE]) / divisor, last]
-            if any(map(_is_fraction, before)):  # a fraction is not stacked on another
-                return [*before, *_factors(last / divisor)]
-    return [term]
-
-
-def _chains(claims: Sequence[Term]) -> list[list[Term]]:
-    """Groups a <= b and b <= c, so that they can be written a <= b <= c."""
-    chains: list[list[Term]] = []
-    for claim, following in zip(claims, [*claims[1:], None], strict=False):
-        if (
-            following is not None
-            and claim.op[0] == ">"
-            and following.op[0] == "<"
-            and claim.parts[0] is following.parts[0]
-        ):
-            claim = _flip(claim)
-        last = chains[-1][-1] if chains else None
-        if (
-            last is not None
-            and {last.op, claim.op} <= _FLIPPED.keys()
-            and last.op[0] == claim.op[0]
-            and last.parts[1] is claim.parts[0]
-        ):
-            chains[-1].append(claim)
-        else:
-            chains.append([claim])
-    return chains
-
-
-def _is_membership(term: Term) -> bool:
-    return term.op == "apply" and term.sort is CLAIM and sum(s is not INTEGER for s in term.head.takes) == 1
-
-
-def _subjects(links: Sequence[Term]) -> Sequence[Term]:
-    """The terms that a condition such as 1 <= t <= T, t >= 1 or v in C reads as being about."""
-    if links[1:]:
-        return [link.parts[0] for link in links[1:]]
-    if _is_membership(links[0]):
-        return links[0].parts[-1:]
-    return links[0].parts[:1] if links[0].op in _FLIPPED else ()
-
-
 def _first_text(box: Box) -> str:
     match box:
         case Glyph() | Words():
@@ -220,7 +155,7 @@ class _Arranger:
         op, parts = term.op, term.parts
         if term.sort is CLAIM and term.op != "apply":
             return self.claim(term)
-        if (positive := _without_minus(term)) is not None:
+        if (positive := without_minus(term)) is not None:
             return _Set(row(_NEGATIVE, self.box(positive, OPEN)), ADDED)
         match op:
             case "apply" if term.head.name == "Integral" and len(parts) == 4:
@@ -234,7 +169,7 @@ class _Arranger:
             case "add":
                 return self.addition(parts)
             case "mul" | "div":
-                factors = _factors(term)
+                factors = factors_of(term)
                 return self.product(factors) if factors[1:] else self.quotient(*parts)
             case "pow":
                 return self.power(self.box(parts[0], ATOM), self.box(parts[1]))
@@ -266,7 +201,7 @@ class _Arranger:
                 return _Set(Fence(_FENCES[op], self.box(parts[0])), ATOM)
         return _Set(_CONSTANTS[op], ATOM)
 
-    def application(self, term: Term) -> _Set:
+    def application(self, term: Term, cost: int = RELATION) -> _Set:
         name = self.names.of(term.head)
         pairs = list(zip(term.head.takes, term.parts, strict=True))
         indices = [self.box(part) for sort, part in pairs if sort is INTEGER]
@@ -275,8 +210,8 @@ class _Arranger:
             name = name._replace(
                 below=joined(COMMA, indices if name.below is None else [name.below, *indices])
             )
-        if _is_membership(term):
-            return _Set(row(self.box(arguments[0]), RELATION_SIGNS["in"], name), RELATED)
+        if is_membership(term):
+            return _Set(row(self.box(arguments[0]), RELATION_SIGNS["in"]._replace(cost=cost), name), RELATED)
         if arguments:
             return _Set(row(name, Fence("()", self.listed(arguments))), ATOM)
         return _Set(name, ATOM if name.above is None else RAISED)
@@ -284,7 +219,7 @@ class _Arranger:
     def addition(self, terms: Sequence[Term]) -> _Set:
         items = [self.box(terms[0], ADDED)]
         for term in terms[1:]:
-            positive = _without_minus(term)
+            positive = without_minus(term)
             items += [_PLUS, self.box(term, OPEN)] if positive is None else [_MINUS, self.box(positive, OPEN)]
         return _Set(row(*items), ADDED)
 
@@ -370,10 +305,10 @@ class _Arranger:
             case "and" | "or" if not parts:
                 return _Set(Words("true" if op == "and" else "false"), ATOM)
             case "and" if any(part.op == "forall" for part in parts):
-                clauses = [self.box(part) for part in _flatten(term, "and")]
+                clauses = [self.box(part) for part in flatten(term, "and")]
                 return _Set(joined(_CLAUSES, clauses), QUANTIFIED)
             case "and":
-                chains = _chains(_flatten(term, "and")) or [[parts[0]]]
+                chains = chains_of(flatten(term, "and")) or [[parts[0]]]
                 box = joined(_word("and"), [self.related(links) for links in chains])
                 return _Set(box, CONNECTED if chains[1:] else RELATED)
             case "or":
@@ -385,8 +320,7 @@ class _Arranger:
             case "always":
                 return _Set(row(self.box(parts[0], RELATED), _word("on"), Words("every path")), CONNECTED)
             case "known":
-                box = row(self.box(parts[0]), _word("is known before sample"), self.box(parts[1]))
-                return _Set(box, RELATED)
+                return _Set(self.known(term, "is known"), RELATED)
         limit = self.box(parts[2]) if op == "tends" else _INFINITY
         with self.names.binding(term):
             growing = row(self.box(parts[0]), Glyph("→", r"\to"), _INFINITY)
@@ -406,12 +340,12 @@ class _Arranger:
         last = self.quantified(claim, [], [], body)
         return [*lines, last]
 
-    def related(self, links: Sequence[Term]) -> Box:
+    def related(self, links: Sequence[Term], cost: int = RELATION) -> Box:
         if links[0].op not in RELATIONS:
             return self.box(links[0], RELATED)
         items = [self.box(links[0].parts[0])]
         for link in links:
-            items += [RELATION_SIGNS[link.op], self.box(link.parts[1])]
+            items += [RELATION_SIGNS[link.op]._replace(cost=cost), self.box(link.parts[1])]
         return row(*items)
 
     def quantified(
@@ -423,33 +357,47 @@ class _Arranger:
                 return self.quantified(term.parts[1], [*variables, term.parts[0]], conditions, set_body)
         if term.op == "implies":
             return self.quantified(
-                term.parts[1], variables, conditions + _flatten(term.parts[0], "and"), set_body
+                term.parts[1], variables, conditions + flatten(term.parts[0], "and"), set_body
             )
-        body = set_body(term)
-        ranges: list[Box] = []
-        others: list[Box] = []
-        for links in _chains(conditions):
+        return row(set_body(term), *self.clauses(variables, conditions))
+
+    def clauses(self, variables: list[Term], conditions: list[Term]) -> Iterator[Box]:
+        introducing: list[list[Term]] = []
+        others: list[list[Term]] = []
+        for links in chains_of(strongest(conditions)):
             first = links[0]
-            if not links[1:] and first.op in _FLIPPED and first.parts[0].op == "number":
-                links = [_flip(first)]
-            subjects = _subjects(links)
+            if not links[1:] and first.op in FLIPPED and first.parts[0].op == "number":
+                links = [flip(first)]
+            subjects = subjects_of(links)
             introduces = any(subject in variables for subject in subjects)
             variables = [variable for variable in variables if variable not in subjects]
-            (ranges if introduces else others).append(self.related(links))
+            (introducing if introduces else others).append(links)
+        ranges = []
+        for _, group in groupby(introducing, set_of):
+            *members, last = group  # of one set, as in u, v in C
+            ranges.append(
+                joined(_NAMES, [*(self.box(links[0].parts[-1]) for links in members), self.condition(last)])
+            )
         if variables:
-            ranges.append(row(Words("all "), joined(row(COMMA, _LINEAR_SPACE), [*map(self.box, variables)])))
-        items = [body]
+            ranges.append(row(Words("all "), joined(_NAMES, [*map(self.box, variables)])))
         if ranges:
-            items += [_word("for", CLAUSE), joined(_word("and"), ranges)]
+            yield from (_word("for", CLAUSE), joined(_word("and"), ranges))
         if others:
-            items += [_word("with") if ranges else _word("if", CLAUSE), joined(_word("and"), others)]
-        return row(*items)
+            yield _word("with") if ranges else _word("if", CLAUSE)
+            yield joined(_word("and"), [self.condition(links, verb=not ranges) for links in others])
+
+    def condition(self, links: Sequence[Term], *, verb: bool = True) -> Box:
+        """A line breaks between conditions sooner than inside one."""
+        if links[0].op == "known":
+            return self.known(links[0], "is known" if verb else "known")
+        if is_membership(links[0]):
+            return self.application(links[0], FACTOR).box
+        return self.related(links, FACTOR)
+
+    def known(self, term: Term, words: str) -> Box:
+        return row(self.box(term.parts[0]), _word(f"{words} before sample", FACTOR), self.box(term.parts[1]))
 
     def shadows(self, binder: Term, conditions: Sequence[Term]) -> bool:
         """Whether an outer condition mentions something else of the bound variable's name."""
         name = binder.parts[0].head.name
         return any(symbol.name == name for condition in conditions for symbol in condition.free)
-
-
-def _flip(relation: Term) -> Term:
-    return make(_FLIPPED[relation.op], *reversed(relation.parts))

@@ -9,7 +9,6 @@ from . import unicode
 from .boxes import (
     CLAUSE,
     NESTING,
-    STATEMENT,
     Box,
     Cases,
     Fence,
@@ -107,8 +106,6 @@ def _scripts(box: Scripts, style: int, depth: int) -> list[_Part]:
 
 def _joint(box: Joint, style: int, depth: int) -> _Part:
     cost = box.cost + NESTING * depth
-    if box.cost == STATEMENT:
-        return _Part(r" \qquad " if style == DISPLAY else r" \quad ", 2, cost=cost)
     if isinstance(box.body, Words):
         words = _whole(Words(f"{box.body.text} " if box.cost == CLAUSE else f" {box.body.text} "), style)
         gap = (r" \quad" if style == DISPLAY else r" \ ") if box.cost == CLAUSE else " "

@@ -88,14 +88,17 @@ def describe(title: str, recorded: Sequence[Entry], detail: Detail, tried: Seque
             signs = [entry for entry in group if isinstance(entry, Hypothesis)]
             blocks += introduce(symbols, [sign.claim for sign in signs], stochastic=stochastic)
             blocks += [
-                Paragraph(("Note: ", *finished(sentence(note)))) for sign in signs for note in sign.notes
+                Paragraph(("Note on ", layout(sign.claim), ": ", *finished(sentence(note))))
+                for sign in signs
+                for note in sign.notes
             ]
         elif kind is Rate:
             rates = [entry for entry in group if isinstance(entry, Rate)]
             blocks.append(describe_rates(rates, describer.mention))
             checks += [describer.check_rate(rate, asked=rate in tried) for rate in rates]
         elif kind is EndOfScope:
-            ended = {h: None for entry in group if isinstance(entry, EndOfScope) for h in entry.hypotheses}
+            ends = [entry for entry in reversed(group) if isinstance(entry, EndOfScope)]
+            ended = dict.fromkeys(hypothesis for end in ends for hypothesis in end.hypotheses)
             if ended and group[-1] is not everything[-1]:
                 dropped = listed(describer.mention(hypothesis, named=False) for hypothesis in ended)
                 blocks.append(Paragraph(("From here on we no longer assume ", *dropped, ".")))
@@ -182,8 +185,8 @@ class _Describer:
             cited = dict.fromkeys(entry for step in steps for entry in step.cites if entry not in steps)
             sources = listed(self.mention(entry, named=False) for entry in cited)
             return ("Hypotheses that now follow", *((" from ", *sources) if sources else ()))
-        kinds = Counter(_status(entry) for entry in run if isinstance(entry, Hypothesis))
-        return finished(listed((kind + "s" * (count > 1),) for kind, count in kinds.items()))[:-1]
+        kinds = dict.fromkeys(_status(entry) for entry in run if isinstance(entry, Hypothesis))
+        return finished(listed((kind + "s" * (len(run) > 1),) for kind in kinds))[:-1]
 
     def mention(self, entry: Hypothesis | Step, *, named: bool = True) -> Sentence:
         if entry in self.labels:

@@ -28,7 +28,7 @@ def write(files: Sequence[File]) -> str:
     for file in files:
         prefix = os.path.splitext(os.path.basename(file.path))[0] + "/" if files[1:] else ""
         for name, links in _named(file):
-            key = " ".join(re.sub(r"[^A-Za-z0-9 _/.'()+=-]", "-", prefix + name).split())
+            key = " ".join(re.sub(r"[^A-Za-z0-9 _/.,'()+=-]", "-", prefix + name).split())
             keys[key] = keys.get(key, 0) + 1
             key += f" {keys[key]}" * (keys[key] > 1)
             if links:

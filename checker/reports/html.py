@@ -168,7 +168,8 @@ class _Writer:
         if statement.is_result:
             yield f'<p class="aside">{self.sentence(statement.rests_on)}</p>'
         if statement.failure:
-            yield f'<div class="failure">{_place(statement)}{self.blocks(statement.failure)}</div>'
+            place = _place(statement) if statement.is_at_fault else ""
+            yield f'<div class="failure">{place}{self.blocks(statement.failure)}</div>'
         yield from self.notes(statement)
         yield self.certificate(statement)
         yield "</section>"

@@ -28,7 +28,7 @@ from .record import (
 
 _TEXT_WIDTH = 41  # ems
 _TAG_WIDTH = 4
-_NAME_WIDTHS = 11, 19  # of a listing of hypotheses, and of one of steps
+_NAME_WIDTHS = 12.5, 19  # of a listing of hypotheses, and of one of steps
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=1in]{geometry}
 \usepackage{amsmath,amssymb,array,color,graphicx,longtable}
@@ -44,8 +44,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\LTpre}{1ex}
 \setlength{\LTpost}{1ex}
 \newcolumntype{P}[1]{>{\raggedright\arraybackslash}p{#1}}
-\newcommand{\statement}[3]{\par\addvspace{1.2ex}\textbf{#1.} #2%
-  \unskip\nobreak\hfil\penalty50\quad\hbox{}\nobreak\hfill\mbox{\small #3}}
+\newcommand{\statement}[3]{\par\addvspace{1.2ex}%
+  \parbox[t]{\dimexpr\linewidth-6em}{\raggedright\textbf{#1.} #2\strut}\hfill\mbox{\small #3}}
 \newcommand{\remark}[2][muted]{\par\nopagebreak{\small\color{#1}#2\par}}
 \newcommand{\fitted}[2][0.9\linewidth]{\sbox0{$\displaystyle #2$}%
   \ifdim\wd0>#1\resizebox{#1}{!}{\usebox0}\else\usebox0\fi}
@@ -154,10 +154,11 @@ class _Writer:
         yield _equation(statement.links, tag) if statement.links else f"\\[ \\text{{(not stated)}} {tag} \\]"
         if statement.is_result:
             yield f"\\remark{{{self.sentence(statement.rests_on)}}}"
-        if statement.failure:
-            colour = "conditional" if statement.status == "conditional" else "failed"
-            yield f"\\remark[{colour}]{{\\texttt{{{escape(location(statement.place))}}}}}\\nopagebreak"
+        if statement.is_at_fault:
+            yield f"\\remark[failed]{{\\texttt{{{escape(location(statement.place))}}}}}\\nopagebreak"
             yield self.blocks(statement.failure)
+        elif statement.failure:
+            yield f"\\remark[conditional]{{{self.blocks(statement.failure)}}}"
         yield from self.notes(statement)
 
     def table(self, table: Table) -> str:

@@ -114,9 +114,9 @@ class Markdown:
             yield self.display(statement.links)
         if statement.is_result:
             yield self.sentence(statement.rests_on)
-        if statement.failure:
+        if statement.is_at_fault:
             yield f"**{statement.status.capitalize()}** at {escape(location(statement.place))}"
-            yield from map(self.block, statement.failure)
+        yield from map(self.block, statement.failure)
         for note in statement.notes:
             yield f"> Note: {self.sentence(note)}"
 

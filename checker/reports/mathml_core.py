@@ -40,6 +40,11 @@ def repair(element: Element, *, script: bool = False) -> None:
     elif element.tag == "msub" and element[0].text in _FUNCTIONS:
         element.tag = "munder"
         element[0].attrib = {"movablelimits": "true", "lspace": _THIN, "rspace": _THIN}
+    elif element.tag in _SCRIPTED and element[0].get("minsize"):
+        # A browser does not enlarge a delimiter that carries a script, unless it shares a row.
+        group = Element("mrow")
+        group.extend([element[0], Element("mi")])
+        element[0] = group
     elif element.tag == "mrow":
         _space(list(element))
 

@@ -87,7 +87,7 @@ def _answer(rate: Rate) -> tuple[Sentence, Sentence]:
 def _conditions(group: Sequence[Rate]) -> Iterator[Sentence]:
     hold = next((rate.conditions_hold for rate in group if rate.conditions_hold is not None), None)
     summable = next((rate.square_summable for rate in group if rate.square_summable is not None), None)
-    if hold is not None or summable is not None:
+    if group[0].sequence.parts and (hold is not None or summable is not None):
         diverges, dominates, squares = layout_series(group[0].sequence)
         if hold is False:
             yield ("At least one of ", diverges, " and ", dominates, " fails.")

@@ -73,6 +73,11 @@ class Statement(NamedTuple):
     def is_step(self) -> bool:
         return self.status in MARKS
 
+    @property
+    def is_at_fault(self) -> bool:
+        """Whether it is here that the author has something to mend."""
+        return bool(self.failure) and self.status != "conditional"
+
 
 class Listing(NamedTuple):
     """Hypotheses, or proofs of earlier ones, which take a line each."""

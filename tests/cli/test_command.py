@@ -57,8 +57,15 @@ def test_a_true_file_passes_and_a_false_one_fails_at_its_line(run):
         (TRUE + 'a + d.vectors("v")\n', "bad.py:5: cannot add a scalar and a vector"),
         (TRUE + "import json; json.loads('')\n", "bad.py:5: JSONDecodeError"),
         ("\0", "bad.py: "),
+        (TRUE + 'd.step("chained", a <= b <= a)\n', "bad.py:5: a claim has no Python truth value"),
+        (TRUE + 'd.step("unknown", z <= a)\n', "bad.py:5: NameError: name 'z'"),
+        (
+            TRUE + 'import sympy; d.step("foreign", sympy.Symbol("z") + a <= a)\n',
+            "bad.py:5: z is not declared",
+        ),
+        (TRUE + "from sympy import E; E(a)\n", "bad.py:5: sympy's E is the number e"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_run_gets_a_short_message(run, source, message):
     status, output, errors = run(write("bad.py", source))
@@ -99,6 +106,21 @@ def test_ordinary_files_just_work(run):
     Path("my proof.py").write_bytes(b"\xef\xbb\xbf" + source.replace("\n", "\r\n").encode())
     status, output, errors = run("my proof.py", "--format", "json")
     assert (status, verdicts(output), errors) == (0, {"my proof.py": ["proved", "proved"]}, "hello\n")
+
+
+def test_floats_are_the_fractions_that_they_stand_for(run):
+    source = OPENING + 'd.step("sum", 1 / 2 * a + 1 / 3 * a + 0.9 * a <= 26 * a / 15)\n'
+    assert run(write("a.py", source))[0] == 0
+
+
+def test_what_a_started_program_prints_does_not_spoil_json():
+    result = checker(write("a.py", TRUE + 'import os; os.system("echo hello")\n'), "--format", "json")
+    assert (verdicts(result.stdout), result.stderr) == ({"a.py": ["proved"]}, "hello\n")
+
+
+def test_a_file_that_the_author_left_open_is_written():
+    checker(write("a.py", TRUE + 'def unused(): pass\nlog = open("log", "w")\nlog.write("kept")\n'))
+    assert Path("log").read_text() == "kept"
 
 
 def test_a_neighbour_is_imported_afresh_and_its_failure_makes_a_step_conditional(run):
@@ -208,9 +230,8 @@ def test_reports_do_not_depend_on_the_hash_seed():
 
 def test_a_terminal_report_loads_nothing_that_only_other_formats_need():
     loaded = python("-X", "importtime", "-m", "checker", write("a.py", TRUE)).stderr.split()
-    assert {"matplotlib", "numpy", "latex2mathml", "multiprocessing", "checker.notation.tex"}.isdisjoint(
-        loaded
-    )
+    assert "checker.reports.terminal" in loaded
+    assert {"matplotlib", "numpy", "latex2mathml", "multiprocessing", "rich"}.isdisjoint(loaded)
 
 
 @pytest.mark.parametrize(

@@ -50,24 +50,23 @@ def test_pytest_does_not_load_the_checker_unless_asked(project):
     assert "1 passed in" in python("-m", "pytest", cwd=project).stdout
 
 
-def test_watch_rechecks_when_an_imported_lemma_is_saved(tmp_path):
+def test_watch_rechecks_what_imports_a_saved_lemma_and_nothing_else(tmp_path):
     lemma = tmp_path / "lemma.py"
     lemma.write_text(TRUE)
     (tmp_path / "main.py").write_text(USES_LEMMA)
-    command = [sys.executable, "-m", "checker", "main.py", "--watch", "-q"]
+    (tmp_path / "other.py").write_text(TRUE + 'open("runs", "a").write("run ")\n')
+    command = [sys.executable, "-m", "checker", "main.py", "other.py", "--watch", "-q"]
     with subprocess.Popen(
         command, cwd=tmp_path, env=environment(), stdout=subprocess.PIPE, encoding="utf-8"
     ) as watcher:
-        guard = threading.Timer(
-            120, watcher.kill
-        )  # so that a missed save fails the test and does not hang it
+        guard = threading.Timer(120, watcher.kill)  # or a missed save would hang the test
         guard.start()
         try:
             for source, expected in (
-                (None, "✓ 1 step"),
+                (None, "2 steps proved"),
                 (FALSE, "1 conditional"),
                 ("(", "SyntaxError"),
-                (TRUE, "✓ 1 step"),
+                (TRUE, "2 steps proved"),
             ):
                 if source:
                     lemma.write_text(source)
@@ -76,6 +75,7 @@ def test_watch_rechecks_when_an_imported_lemma_is_saved(tmp_path):
             guard.cancel()
             watcher.send_signal(signal.SIGINT)
     assert watcher.returncode == 130
+    assert (tmp_path / "runs").read_text() == "run "
 
 
 def test_the_notebook_runs_and_a_cell_run_again_replaces_its_step(tmp_path):

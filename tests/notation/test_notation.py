@@ -108,6 +108,11 @@ TEXT = [
     (ForAll(v, norm(v) <= G, C(v)), "‖v‖ ≤ G  for v ∈ C"),
     (ForAll(v, Eq(v, u), norm(v) <= G), "v = u  for all v with ‖v‖ ≤ G"),
     (Tends(total(eta[t]), T, sympy.oo), "lim_{T→∞} ∑ₜ₌₁ᵀ ηₜ = ∞"),
+    (ForAll(u, ForAll(v, dot(u, v) <= G, C(v)), C(u)), "⟨u, v⟩ ≤ G  for u, v ∈ C"),
+    (ForAll(t, eta[t] >= 0, And(between(t, ONE, T), t < T)), "ηₜ ≥ 0  for 1 ≤ t < T"),
+    (ForAll(u, norm(u) <= G, Known(u, t)), "‖u‖ ≤ G  for all u with u known before sample t"),
+    (And(Eq(eta[0], 0), ForAll(t, eta[t] > 0, t >= 1)), "η₀ = 0;  ηₜ > 0  for t ≥ 1"),
+    (a / b * (c / G), "(a/b)·c/G"),
     (Known(u, t), "u is known before sample t"),
     (make("always", a > 0), "a > 0 on every path"),
 ]
@@ -188,6 +193,13 @@ def test_a_long_line_breaks_at_its_relation_and_then_at_a_sign():
         (1, "≤ ‖u − v‖² + (a + b)c"),
         (2, "+ G(‖u − v‖² + (a + b)c)"),
     ]
+
+
+def test_a_line_breaks_between_conditions_and_never_inside_one():
+    claim = ForAll(t, ForAll(v, f[t](v) <= norm(u - v) ** 2 + G, C(v)), between(t, ONE, T))
+    for width in range(26, 50):
+        _, [lines] = fold([unicode.pieces(layout(claim))], width, 2)
+        assert all(any(part in line.source for line in lines) for part in ("1 ≤ t ≤ T", "v ∈ C"))
 
 
 def test_text_for_latex_is_ascii_and_holds_no_command_of_the_authors():

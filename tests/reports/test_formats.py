@@ -3,17 +3,18 @@ import pickle
 from html.parser import HTMLParser
 
 import pytest
-from handmade import HOSTILE, record, sgd
+from handmade import HOSTILE, at, eta, record, sgd
 from markdown_it import MarkdownIt
 
 from checker import reports
-from checker.entries import Rate, Step
+from checker.entries import Hypothesis, Prose, Rate, Step
 from checker.interactive import mimebundle
 from checker.notation.unicode import width
 from checker.reports import github
 from checker.reports.ascii import respell
 from checker.reports.record import File, Problem
 from checker.reports.terminal import Terminal, as_text
+from checker.terms import Eq
 
 FILE = record(sgd())
 HOSTILE_FILE = record(sgd(HOSTILE), HOSTILE)
@@ -98,6 +99,33 @@ def test_a_result_lists_its_hypotheses_and_certificates_wait_for_verbose():
     assert "Rests on: G > 0; update (D1); bounded gradients (A1)." in terminal()
     assert "Side conditions" not in terminal()
     assert "Side conditions proved: ηₜ ≥ 0; T ≥ 1." in terminal(verbose=True)
+
+
+def test_a_brief_report_shows_causes_and_only_lists_their_consequences():
+    assert "~ Conditional on what is not proved: line 18." in terminal(brief=True)
+    assert "This follows, but" not in terminal(brief=True)
+    assert "This follows, but" in terminal()
+
+
+def test_a_hypothesis_takes_a_line_and_so_does_its_proof():
+    schedule = Hypothesis(at(2), "constant", Eq(eta[1], 1), "schedule")
+    positive = Hypothesis(at(1), "positive", eta[1] > 0, "assumption")
+    file = record([positive, schedule, Step(at(3), "met", positive.claim, "proved", cites=(schedule,))])
+    assert [" ".join(line.split()) for line in terminal([file]).splitlines()[3:9]] == [
+        "Assumptions and schedules",
+        "(A1) positive η₁ > 0",
+        "(S1) constant η₁ = 1",
+        "",
+        "Hypotheses that now follow from (S1)",
+        "(1) met η₁ > 0 ✓",
+    ]
+    assert "expectation" not in terminal([file])
+    assert "every expectation formed is finite" in " ".join(terminal().split())
+
+
+def test_a_note_has_paragraphs_and_formulas():
+    file = record([Prose(at(1), ("Take ", eta[1], " small.\n\nThen\n  go on."))])
+    assert "Take $`\\eta_1`$ small.\n\nThen go on." in reports.write("markdown", [file])
 
 
 def test_control_characters_do_not_reach_the_terminal():

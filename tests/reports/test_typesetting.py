@@ -11,7 +11,8 @@ import pytest
 from handmade import HOSTILE, record, sgd
 
 from checker import reports
-from checker.cli.running import Request, check_file
+from checker.cli.processes import check_files
+from checker.cli.running import Request
 from checker.reports.describe import Detail
 
 SHIPPED = sorted((Path(__file__).parents[2] / "derivations").glob("[!_]*.py"))
@@ -37,6 +38,11 @@ onload = async () => {
       overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
       scrolled: [...page.querySelectorAll(".numbered > .display")]
         .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.closest("section").id),
+      wrapped: [...page.querySelectorAll(".display > .formula span:has(> span)")].filter(part => {
+        const [first, ...rest] = [...part.children].map(child => child.getBoundingClientRect());
+        const room = part.closest(".display").clientWidth - part.closest(".formula").offsetWidth;
+        return room > 100 && rest.some(box => box.top >= first.bottom);
+      }).map(part => part.closest("section").id),
       raw: formulas.map(math => math.textContent).filter(text => /[\\\\^_]/.test(text)),
       formulas: formulas.filter(math => math.getBoundingClientRect().width > 0).length,
       plots: page.querySelectorAll("figure svg").length,
@@ -50,7 +56,7 @@ onload = async () => {
 
 @pytest.fixture(scope="module")
 def shipped():
-    return [check_file(str(path), Request(EVERYTHING)) for path in SHIPPED]
+    return check_files([str(path) for path in SHIPPED], Request(EVERYTHING), lambda progress: None)
 
 
 def compile_tex(source, folder):
@@ -93,7 +99,8 @@ def measure(files, folder):
 @needs_tex
 def test_every_shipped_derivation_compiles_within_its_margins(shipped, tmp_path):
     text, log = compile_tex(reports.write("latex", shipped), tmp_path)
-    assert text.count("proved") > sum(len(file.checks) for file in shipped) > 0
+    assert [file.problem for file in shipped if file.problem] == []
+    assert all(Path(file.path).name in "".join(text.split()) for file in shipped)
     assert not [width for width in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log) if float(width) > 3]
     assert "undefined references" not in log
 
@@ -126,7 +133,7 @@ def test_every_shipped_derivation_fits_a_phone_and_a_desktop(shipped, tmp_path):
         assert (page["fonts"], page["overflow"], page["raw"]) == (1, 0, [])
         assert page["formulas"] > 100
         assert page["plots"] >= 3
-    assert desktop["scrolled"] == []
+    assert desktop["scrolled"] == desktop["wrapped"] == []
 
 
 @needs_browser
