@@ -251,6 +251,16 @@ def test_a_limit_does_not_hold_fixed_what_depends_on_the_horizon(d, a, T, kind):
     assert stopped(lambda: d.lemma("careless", Tends(1 / (a * T), T, 0), by=limits()))
 
 
+def test_a_limit_does_not_hold_fixed_what_must_outgrow_the_horizon(d, a, T):
+    d.assume("large", a >= T)
+    assert stopped(lambda: d.lemma("careless", Tends(a / T, T, 0), by=limits()))
+
+
+def test_a_limit_does_not_hold_fixed_what_its_condition_ties_to_the_horizon(d, a, T):
+    assert proved(d.lemma("twin", Tends(a / T, T, 0), by=limits(), where=Eq(a, 2)))
+    assert stopped(lambda: d.lemma("careless", Tends(a / T, T, 0), by=limits(), where=Eq(a, T)))
+
+
 def test_a_limit_under_a_schedule(d, a, T):
     with d.schedule("fixed", {a: 2}):
         assert proved(d.lemma("twin", Tends(1 / (a * T), T, 0), by=limits()))
@@ -346,6 +356,8 @@ def test_a_step_size_must_not_see_the_sample(d, h, x, xi, t, lag, holds):
         "a definition": lambda d, eta, h, x, t: d.define("steps", Eq(eta[t], h(x[t]))),
         "a schedule": lambda d, eta, t, X: d.schedule("steps", {eta[t]: X}).__enter__(),
         "an assumed step": lambda d, eta, h, x, t: d.assume("steps", Eq(eta[t], 1 / (1 + h(x[t]) ** 2))),
+        "an assumed increment": lambda d, p, h, x, t: d.assume("update", Eq(p[t + 1] - p[t], h(x[t]))),
+        "an assumed start": lambda d, theta, g, x, t, u: d.assume("start", Eq(theta[t], g(x[t], u))),
         "a condition": lambda d, eta, h, x, t: d.define("steps", Eq(eta[t], 1), where=h(x[t]) > 0),
         "the first iterate": lambda d, theta, g, x, t, u: d.define("start", Eq(theta[t], g(x[t], u))),
         "perhaps the first": lambda d, theta, g, x, T, u: d.define("start", Eq(theta[T], g(x[1], u))),
@@ -402,13 +414,13 @@ def test_a_schedule_must_meet_what_a_line_assumed(d, eta, t):
 def test_a_rate_does_not_hold_fixed_what_the_schedule_determines(d, p, eta, t, T):
     d.assume("positive", eta[t] > 0)
     d.define("growth", Eq(p[1], 0), Eq(p[t + 1], p[t] + 1 / eta[t] ** 2))
-    (row,) = d.rate(d.step("upper", 0 * T <= p[2] ** 2 * eta[T]), {eta[t]: 1 / sqrt(T)})
+    (row,) = d.rate(d.step("upper", -eta[T] <= p[2] ** 2 * eta[T]), {eta[t]: 1 / sqrt(T)})
     assert row.verdict != "proved" or row.order_text == "T**(3/2)"
 
 
 def test_a_rate_refuses_a_schedule_in_another_index(d, eta, t, k, T):
     d.assume("positive", eta[t] > 0)
-    bound = d.step("bound", 0 * T <= eta[T])
+    bound = d.step("bound", -eta[T] <= eta[T])
     assert [row.verdict for row in d.rate(bound, {eta[t]: 1 / (1 + t**2)})] == ["proved"]
     with pytest.raises(InputError):
         d.rate(bound, {eta[t]: 1 / (1 + k**2)})
@@ -477,6 +489,7 @@ def test_a_failure_outlives_a_notebook_cell_with_the_same_claim(d, a, monkeypatc
         "a running sum": lambda p, t, k: [Eq(p[t], Sum(p[k], (k, 1, t)) + 1)],
         "a total": lambda p, t, T: [Eq(p[1], Sum(p[t], (t, 1, T)) + 1)],
         "two sequences": lambda p, q, t: [Eq(p[t], q[t + 1]), Eq(q[t + 1], p[t] + 1)],
+        "through a total": lambda p, q, t, T: [Eq(p[t], q[1]), Eq(q[t], Sum(p[t], (t, 1, T)) + 1)],
         "an abbreviation": lambda d, p, t: [Eq(p[t], d.let("m", p[t] + 1, t)[t])],
         "twice": lambda a: [Eq(a, 1), Eq(a, 2)],
         "overlapping": lambda p, t: [Eq(p[t + 1], p[t]), Eq(p[2], 0)],
@@ -508,6 +521,7 @@ def test_a_definition_cannot_be_conditional_on_itself(d, call, row):
         "rounding down": lambda p, t: [Eq(p[t], p[floor(t / 2)] + 1)],
         "a running sum": lambda p, t, k: [Eq(p[t + 1], Sum(p[k], (k, 1, t)))],
         "two sequences": lambda p, q, t: [Eq(q[t], p[t] + 1), Eq(p[t + 1], q[t])],
+        "a distant term": lambda a, p, t: [Eq(p[t + 1], p[t] + 1), Eq(a, p[60])],
         "a last term": lambda a, p, q, T: [Eq(p[T], q[T] + 1), Eq(a, p[T])],
     },
 )
@@ -560,6 +574,17 @@ def test_contradictory_hypotheses_fail_the_run_and_are_named(d, call, row):
 def test_an_empty_class_fails_the_run(d, call, assume):
     call(assume)
     assert [entry.verdict for entry in failures(d)] == ["invalid"]
+
+
+@pytest.mark.parametrize("then_a_schedule", [False, True])
+@table("absurd", {"two scalars": lambda a, b: a <= b, "the horizon": lambda T: T + 1 <= T})
+def test_a_contradiction_that_a_proof_uses_fails_the_run(d, call, eta, t, T, absurd, then_a_schedule):
+    lines = d.assume("decay", eta[t] <= 1 - t / (7 * T)), d.assume("sign", eta[t] >= 0)
+    d.step("absurd", call(absurd), by=[line.at(t=8 * T) for line in lines])
+    if then_a_schedule:
+        with d.schedule("constant", {eta[t]: 1}):
+            pass
+    assert not d.ok
 
 
 def test_hypotheses_that_can_hold_pass(d, eta, t, T, a, b):

@@ -12,6 +12,7 @@ from checker.terms import (
     E,
     Eq,
     ForAll,
+    InputError,
     Max,
     Min,
     Ne,
@@ -34,6 +35,8 @@ def combined(claim, *parts):
 def test_square():
     assert kernel.square(a - b).claim is ((a - b) ** 2 >= 0)
     assert kernel.square(u).claim is (norm(u) ** 2 >= 0)
+    with pytest.raises(InputError):
+        kernel.square(a > 0)
 
 
 def test_evaluate_and_restate_demand_definedness():
@@ -131,6 +134,11 @@ def test_arithmetic(premises, follows, near_miss):
     assert kernel.arithmetic(follows, facts, assume).hypotheses >= set(premises)
     with pytest.raises(Refused):
         kernel.arithmetic(near_miss, facts, assume)
+
+
+def test_the_solver_takes_no_vectors():
+    with pytest.raises(Refused):
+        solver.Problem([Eq(u, v)])
 
 
 def test_arithmetic_demands_definedness_of_claim_and_premises():

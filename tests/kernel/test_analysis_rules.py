@@ -12,13 +12,16 @@ from checker import kernel
 from checker.kernel import Refused, assume
 from checker.terms import (
     ONE,
+    VECTOR,
     ZERO,
     And,
     Eq,
     ForAll,
     Implies,
     InputError,
+    Lambda,
     Piecewise,
+    Symbol,
     Tends,
     between,
     dot,
@@ -72,6 +75,7 @@ def test_branches():
 
 
 UNIT = Eq(norm(u), 1)
+DIFFERENCE = Symbol("e", VECTOR, meaning=Lambda((), u - u))
 
 
 def resting_on(claim, *hypotheses):
@@ -107,7 +111,7 @@ def test_a_divergent_goal_must_be_positive():
 
 
 def test_unbounded():
-    assert kernel.unbounded(n).claim is And(diverges(n), diverges(sqrt(n)), diverges(log(n)))
+    assert kernel.unbounded(n).claim is And(*map(diverges, (n, sqrt(n), log(n), sqrt(n) / log(n))))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +120,7 @@ def test_unbounded():
         (kernel.law, ["exp is positive", u]),
         (kernel.branches, [a + b]),
         (kernel.unit_vector, [u.head, assume(UNIT)]),
+        (kernel.unit_vector, [DIFFERENCE, resting_on(a > 0, Eq(norm(DIFFERENCE()), 1))]),
         (kernel.unit_vector, [u.head, resting_on(a > 0, UNIT, dot(u, v) > 1)]),
         (kernel.squeeze, [SMALL, i, ONE, [(i, i, assume(Tends(1 / n, n, 0)))]]),
         (kernel.squeeze, [SMALL, i, i + 1, []]),

@@ -97,7 +97,7 @@ chosen = Symbol("chosen", SAMPLE, (INTEGER,))
         (kernel.tower, [x[1], h(x[1]), x[2]]),
         (kernel.known, [X, a]),
         (kernel.known, [ForAll(X, X > 0), n]),
-        (kernel.still_known, [assume(X <= i), j]),
+        (kernel.still_known, [assume(i >= X), j]),
         (kernel.still_known, [assume(Known(X, i)), a]),
     ],
     ids=lambda value: getattr(value, "__name__", None),

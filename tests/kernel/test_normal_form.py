@@ -1,4 +1,4 @@
-"""What the normal form identifies, what it keeps apart, and the conditions under which it has the term's value."""
+"""What the normal form identifies, what it keeps apart, and when it has the term's value."""
 
 from fractions import Fraction
 
@@ -102,7 +102,7 @@ def test_normal_form(term, same, different):
         (total(1 / p[i]), [ForAll(i, Ne(p[i], 0), between(i, ONE, n)), n >= ONE - 1]),
         (total(p[i] / a), [Ne(a, 0), n >= ONE - 1]),
         (total(i / (a * i)), [ForAll(i, Ne(a * i, 0), between(i, ONE, n)), n >= ONE - 1, Ne(a, 0)]),
-        (Min(p[i], (i, 1, n)), [ONE <= n]),
+        (Min(p[i], (i, 1, n)), [make("<=", ONE, n)]),
         (Piecewise((1 / a, b > 0), (log(c), True)), [Implies(b > 0, Ne(a, 0)), Implies(~(b > 0), c > 0)]),
         (Implies(1 / a > 0, sqrt(b) > 0), [Ne(a, 0), Implies(1 / a > 0, b >= 0)]),
         (E(a / X), [make("always", Ne(X, 0))]),
@@ -126,7 +126,7 @@ def test_the_condition_on_a_range_does_not_capture_its_limit():
     ids=["under a root", "once the outer sum is written out"],
 )
 def test_no_division_by_zero_leaves_an_empty_sum(empty):
-    # At n = a = 0 the sum is 0, but its normal form divides by a. That once gave a proof of a != 0.
+    # At n = a = 0 the sum is 0, but its normal form divides by a.
     assert a in dict(normal(empty).denominator())
     assert FALSE in [canonical(need.subs({a: 0, n: 0})) for need in conditions(empty)]
 

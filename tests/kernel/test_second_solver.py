@@ -3,7 +3,6 @@
 Run with `-s` to see how many it confirms and how many it cannot decide.
 """
 
-import runpy
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -12,6 +11,7 @@ import cvc5
 import pytest
 from kernel_symbols import a, b
 
+from checker.cli.running import Request, check_file
 from checker.derivation import ignoring_rates, observe
 from checker.kernel import canonical
 from checker.kernel.solver import Problem
@@ -23,7 +23,7 @@ RESOURCE_LIMIT = 20_000
 def obligations(path):
     derivations = {}
     with observe(lambda derivation, entry: derivations.setdefault(derivation)), ignoring_rates():
-        runpy.run_path(str(path))
+        assert check_file(str(path), Request()).problem is None
     # Entries keep only verdicts; the facts are in the ledger.
     lines = [line for derivation in derivations for line in derivation._ledger.by_name.values()]
     seen, scripts = set(), {}
@@ -36,9 +36,16 @@ def obligations(path):
 
 @cache
 def answer(script):
+    # Cylindrical coverings settle what cvc5's quicker linearisation leaves open.
+    quick = ask(script, {})
+    return ask(script, {"nl-ext": "none", "nl-cov": "true"}) if quick == "undecided" else quick
+
+
+def ask(script, options):
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
-    solver.setOption("rlimit", str(RESOURCE_LIMIT))
+    for name, value in {"rlimit": str(RESOURCE_LIMIT), **options}.items():
+        solver.setOption(name, value)
     parser = cvc5.InputParser(solver, symbols)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic QF_NRA){script}", "obligation")
     while not (command := parser.nextCommand()).isNull():
@@ -58,5 +65,5 @@ def test_cvc5_never_disagrees(path):
     counts = Counter(map(answer, scripts))
     print(f"{path.name}: {counts['confirmed']} confirmed, {counts['undecided']} undecided")
     assert not [claim for script, claim in scripts.items() if answer(script) == "disputed"]
-    # A solver that gave up on most of them would check nothing.
-    assert counts["confirmed"] >= 0.75 * len(scripts) > 0
+    # A solver that gave up on many of them would check little.
+    assert counts["confirmed"] >= 0.9 * len(scripts) > 0

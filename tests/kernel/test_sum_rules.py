@@ -22,6 +22,7 @@ from checker.terms import (
     Sum,
     between,
     lift,
+    make,
 )
 
 RANGES = [(lift(lower), lift(upper)) for lower, upper in product((-1, 1), range(-3, 4))]
@@ -91,7 +92,7 @@ def test_extreme(extreme, beyond):
     assert each.at(j) is Implies(between(j, ONE, n), beyond(term, p[j]))
     bounds_each = attained.parts[0].parts[1]
     assert bounds_each.at(j) is Implies(between(j, ONE, n), beyond(q[i], p[j]))
-    assert attained is Implies(And(ONE <= n, bounds_each), beyond(q[i], term))
+    assert attained is Implies(And(make("<=", ONE, n), bounds_each), beyond(q[i], term))
 
 
 @pytest.mark.parametrize(
