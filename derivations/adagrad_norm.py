@@ -21,9 +21,9 @@ def adagrad(d, t, R, C, gradient):
 
 d = Derivation("AdaGrad-Norm, on every path")
 T, t, R, C = d.horizon("T"), d.indices("t", start=1), d.scalars("R", positive=True), d.sets("C")
-f, u = Function(d, "f", gradient="g", per=t, on=C), d.vectors("u", random=True)
+f, phi = Function(d, "f", gradient="g", per=t, on=C), d.vectors("varphi", random=True)
 convex(f)
-d.assume("feasible comparator", In(u, C))
+d.assume("feasible comparator", In(phi, C))
 x, g, S, eta, sums, steps, _ = adagrad(d, t, R, C, f.gradient)
 d.step("positive sums", S[t] > 0, by=[induction(t), sums])
 d.step("non-negative sums", S[t - 1] >= 0, by=cases(Eq(t, 1)))
@@ -31,7 +31,7 @@ d.step("monotone steps", eta[t] >= eta[t + 1], by=[steps, sums])
 d.step("one term", norm(g) ** 2 / sqrt(S[t]) <= 2 * (sqrt(S[t]) - sqrt(S[t - 1])), by=sums)
 d.step("telescoped", Sum(norm(g) ** 2 / sqrt(S[t]), (t, 1, T)) <= 2 * sqrt(S[T]), by=telescope(t, 1, T))
 pathwise = d.step(
-    "regret (a)", Sum(f[t](x[t]) - f[t](u), (t, 1, T)) <= R * sqrt(2 * S[T]), by=[regret, substitute(steps)]
+    "regret (a)", Sum(f[t](x[t]) - f[t](phi), (t, 1, T)) <= R * sqrt(2 * S[T]), by=[regret, substitute(steps)]
 )
 
 d = Derivation("AdaGrad-Norm, in expectation")
@@ -46,7 +46,7 @@ x_bar = d.let("x_bar", Sum(x[t], (t, 1, T)) / T)
 d.step("positive sums", S[t] > 0, by=[induction(t), sums])
 d.step("expected sum", E(S[T]) <= T * G**2, by=[induction(T, start=0), sums, moment])
 root = d.step("expected root", E(sqrt(S[T])) <= G * sqrt(T), by=young(sqrt(S[T]), 1, 1 / (G * sqrt(T))))
-sampled = pathwise.at(f=lambda t, v: loss(xi[t], v), g=lambda t, v: loss.gradient(xi[t], v), u=x_star)
+sampled = pathwise.at(f=lambda t, v: loss(xi[t], v), g=lambda t, v: loss.gradient(xi[t], v), varphi=x_star)
 mean = d.step(
     "expected regret", Sum(E(f(x[t]) - f(x_star)), (t, 1, T)) <= sqrt(2) * R * G * sqrt(T), by=sampled
 )

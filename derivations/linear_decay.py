@@ -4,7 +4,7 @@ from window import window
 
 from checker import Derivation, E, Eq, Sum, log, norm, sqrt
 from checker.library import Function, bounded_second_moment, convex
-from checker.steps import substitute, swap, telescope
+from checker.steps import substitute, summed, swap, telescope
 
 d = Derivation("The last iterate of SGD under linear decay")
 d.note("This holds for any fixed point x*, and so for a minimiser.")
@@ -43,8 +43,8 @@ last = d.step("last iterate (a)", q[T] <= bound, by=[identity, whole, late])
 with d.schedule("linear decay", {eta[t]: alpha * (1 - t / (T + 1))}) as decay:
     closed = alpha * (T - k + 1) * (T - k + 2) / (2 * (T + 1))
     tails = d.step("tail sums", Eq(W[k], closed), by=substitute(decay), for_all=(k, 1, T))
-    d.step("one ratio", eta[k] ** 2 / closed.subs(k, k + 1) <= 4 * alpha / (T + 1), by=substitute(decay))
-    bracket = d.step("the bracket", eta[T] + weighted <= 4 * alpha, by=tails)
+    d.step("one ratio", eta[k] ** 2 / W[k + 1] <= 4 * alpha / (T + 1), by=substitute(decay))
+    d.step("the bracket", eta[T] + weighted <= 4 * alpha, by=summed(k, 1, T - 1))
     linear = d.step("linear decay (b)", q[T] <= D**2 / (alpha * T) + 2 * alpha * G**2, by=[last, tails])
     with (
         d.suppose("the start is not optimal", D > 0),

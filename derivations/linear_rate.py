@@ -29,8 +29,12 @@ with d.scope():
     exponential = d.step("exponential rate (a)", geometric.rhs <= exp(-eta * mu * T) * delta[0], by=optimal)
     long_run = [delta[0] > 0, T >= log(delta[0] / epsilon) / (eta * mu)]
     with d.suppose("not yet optimal", long_run[0]), d.suppose("enough steps", long_run[1]) as enough:
-        d.step("small factor", exponential.rhs <= epsilon, by=enough)
-        accurate = d.step("accuracy (b)", delta[T] <= epsilon, by=[geometric, exponential])
+        links = (
+            ("<=", geometric.rhs, geometric),
+            ("<=", exponential.rhs, exponential),
+            ("<=", epsilon, enough),
+        )
+        d.chain("accuracy (b)", delta[T], *links)
 
 with d.scope():
     strong = strongly_convex(f, mu)

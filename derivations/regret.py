@@ -9,25 +9,25 @@ d.note("The losses, the steps and the comparator may all depend on the samples: 
 T = d.horizon("T")
 t = d.indices("t", start=1, end=T)
 R, eta = d.scalars("R"), d.sequences("eta", random=True)
-x, u, C = d.iterates("x", start=1), d.vectors("u", random=True), d.sets("C")
+x, phi, C = d.iterates("x", start=1), d.vectors("varphi", random=True), d.sets("C")
 f = Function(d, "f", gradient="g", per=t, on=C)
-g, gap = f.gradient(t, x[t]), f[t](x[t]) - f[t](u)
+g, gap = f.gradient(t, x[t]), f[t](x[t]) - f[t](phi)
 
 Pi, projects = projection(d, C)
 convex_losses, bounded = convex(f), diameter(d, C, R)
-d.assume("feasible start and comparator", In(x[1], C), In(u, C))
+d.assume("feasible start and comparator", In(x[1], C), In(phi, C))
 d.assume("positive steps", eta[t] > 0)
 decreasing = d.assume("monotone steps", eta[t] >= eta[t + 1], where=t < T)
 update = d.define("update", Eq(x[t + 1], Pi(x[t] - eta[t] * g)))
-a = d.let("a", norm(x[t] - u) ** 2, t)
+a = d.let("a", norm(x[t] - phi) ** 2, t)
 
 near = d.step("within the diameter", a[t] <= R**2, by=bounded)
 closer = nonexpansive(d, C, Pi, projects)
 d.chain(
     "one step",
     a[t + 1],
-    ("<=", norm(x[t] - eta[t] * g - u) ** 2, [update, closer]),
-    ("=", a[t] - 2 * eta[t] * dot(g, x[t] - u) + eta[t] ** 2 * norm(g) ** 2, expand_norm()),
+    ("<=", norm(x[t] - eta[t] * g - phi) ** 2, [update, closer]),
+    ("=", a[t] - 2 * eta[t] * dot(g, x[t] - phi) + eta[t] ** 2 * norm(g) ** 2, expand_norm()),
 )
 one_gap = d.step(
     "one gap",

@@ -42,7 +42,7 @@ class Attempt:
 
     @property
     def reason(self) -> str:
-        return ", ".join(dict.fromkeys(move.reason for move in self.moves if move.reason))
+        return " and ".join(dict.fromkeys(move.reason for move in self.moves if move.reason))
 
     def run(self) -> None:
         try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from checker import kernel
@@ -70,6 +70,8 @@ class Citations:
         if isinstance(hint, Move):
             return [part for fact in hint.facts(self) for part in self._at(fact, values)]
         if not isinstance(hint, Line):
+            if isinstance(hint, AbstractContextManager):
+                raise InputError("d.suppose and d.schedule open a block, as in: with d.suppose(...) as line:")
             raise InputError(f"by= takes lines and transformations, not {type(hint).__name__} {hint!s:.60}")
         if hint in hint.ledger.stale:
             raise InputError(f"'{hint.entry.name}' rests on a line that has changed; run it again first")

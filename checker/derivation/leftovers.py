@@ -28,7 +28,7 @@ def leftover(attempt: Attempt, claim: Term) -> Term | None:
     relations = [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
     whole = [difference(relation)[1].term() for relation in relations]
     reached = unique(
-        term for _, term, depth in attempt.trail.leftovers if not depth and term not in (*whole, ZERO)
+        term for _, term, is_whole in attempt.trail.leftovers if is_whole and term not in (*whole, ZERO)
     )
     written = [*relations, *(s.conclusion for fact in attempt.facts for s in schemas(fact))]
     forms = (as_written(normal(term), written) for term in (reached or whole)[:4])

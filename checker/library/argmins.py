@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from checker.derivation import Derivation, Line
+from checker.notation import text
 from checker.steps import cases, square
 from checker.terms import SCALAR, ForAll, In, Symbol, Term, dot, norm
 
@@ -19,7 +20,7 @@ def convex_on_segments(d: Derivation, h: Symbol, on: Symbol | None = None) -> Li
     point = (1 - weight) * u + weight * v
     claims = [*([In(point, on)] if on else []), h(point) <= (1 - weight) * h(u) + weight * h(v)]
     where = [weight >= 0, weight <= 1, *([In(u, on), In(v, on)] if on else [])]
-    return d.assume(f"{h.name} is convex", *claims, for_all=(u, v, weight), where=where)
+    return d.assume(f"{text(h)} is convex", *claims, for_all=(u, v, weight), where=where)
 
 
 def argmin(
@@ -29,7 +30,7 @@ def argmin(
     P = d.functions(name, v, vector=True)
     least = objective(v, P(v)) <= objective(v, u)
     claims = [In(P(v), on), ForAll(u, least, In(u, on))] if on else [ForAll(u, least)]
-    return P, d.assume(f"{name} is a minimiser", *claims, for_all=v)
+    return P, d.assume(f"{text(P)} is a minimiser", *claims, for_all=v)
 
 
 def prox(

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from checker.derivation import Derivation, Line
+from checker.notation import text
 from checker.terms import In, Symbol, Term, dot, mean, norm
 
 from .points import u, v, xi
@@ -58,12 +59,12 @@ class Function:
 
 
 def convex(f: Function) -> Line:
-    return f.assume(f"{f.name} is convex", lambda f, g: f(v) >= f(u) + dot(g(u), v - u))
+    return f.assume(f"{text(f.value)} is convex", lambda f, g: f(v) >= f(u) + dot(g(u), v - u))
 
 
 def strongly_convex(f: Function, mu: Term) -> Line:
     return f.assume(
-        f"{f.name} is strongly convex",
+        f"{text(f.value)} is strongly convex",
         lambda f, g: f(v) >= f(u) + dot(g(u), v - u) + mu / 2 * norm(v - u) ** 2,
     )
 
@@ -71,7 +72,7 @@ def strongly_convex(f: Function, mu: Term) -> Line:
 def smooth(f: Function, L: Term) -> Line:
     """Smoothness, in the form of the descent lemma."""
     return f.assume(
-        f"{f.name} is smooth", lambda f, g: f(v) <= f(u) + dot(g(u), v - u) + L / 2 * norm(v - u) ** 2
+        f"{text(f.value)} is smooth", lambda f, g: f(v) <= f(u) + dot(g(u), v - u) + L / 2 * norm(v - u) ** 2
     )
 
 

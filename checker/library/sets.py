@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from checker.derivation import Derivation, Line
+from checker.notation import text
 from checker.terms import ForAll, In, Symbol, Term, dot, norm
 
 from .points import u, v
@@ -14,7 +15,7 @@ def projection(d: Derivation, C: Symbol, name: str = "Pi") -> tuple[Any, Line]:
     """The projection on a non-empty closed convex set, and the hypothesis that defines it."""
     Pi = d.functions(name, v, vector=True)
     obtuse = ForAll(u, dot(v - Pi(v), u - Pi(v)) <= 0, In(u, C))
-    return Pi, d.assume(f"{name} projects on {C.name}", In(Pi(v), C), obtuse, for_all=v)
+    return Pi, d.assume(f"{text(Pi)} projects on {text(C)}", In(Pi(v), C), obtuse, for_all=v)
 
 
 def diameter(d: Derivation, C: Symbol, R: Term) -> Line:
@@ -24,4 +25,4 @@ def diameter(d: Derivation, C: Symbol, R: Term) -> Line:
 def nonexpansive(d: Derivation, C: Symbol, Pi: Symbol, projects: Line) -> Line:
     """Proves that projecting brings a point no further from any point of the set."""
     closer = norm(Pi(v) - u) ** 2 <= norm(v - u) ** 2
-    return d.lemma(f"{Pi.name} brings points closer", closer, by=projects, for_all=(u, v), where=In(u, C))
+    return d.lemma(f"{text(Pi)} brings points closer", closer, by=projects, for_all=(u, v), where=In(u, C))

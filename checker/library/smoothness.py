@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from checker.derivation import Line
+from checker.notation import text
 from checker.terms import Eq, Term, dot, norm
 
 from .functions import Function
@@ -16,7 +17,9 @@ def cocoercive(f: Function, L: Term, convex: Line, smooth: Line) -> Line:
     between = v - change / L
     claim = norm(change) ** 2 <= 2 * L * (value(v) - value(u) - dot(slope(u), v - u))
     hints = [convex.at(u=u, v=between), smooth.at(u=v, v=between)]
-    return f.d.lemma(f"the gradient of {f.name} is cocoercive", claim, by=hints, for_all=[*f.family, u, v])
+    return f.d.lemma(
+        f"the gradient of {text(f.value)} is cocoercive", claim, by=hints, for_all=[*f.family, u, v]
+    )
 
 
 def stationary(f: Function, x_star: Term, L: Term, smooth: Line, minimiser: Line) -> Line:

@@ -107,7 +107,8 @@ class Combiner:
             if len(lacking) == 1 and not any(map(is_geometric, plan.left.atoms)):
                 context.trail.missing.append((context, lacking[0]))
             self._stuck()
-        context.trail.leftovers.append(Leftover(context, plan.left.term(), self.depth))
+        is_whole = not self.depth and bool(plan.parts or not self.problem.is_aligned)
+        context.trail.leftovers.append(Leftover(context, plan.left.term(), is_whole))
         op = self.op
         if op == ">":
             strict = [k for k, (m, column) in enumerate(given) if column.op == ">" and context.routine(m > 0)]

@@ -34,11 +34,11 @@ class OutOfWork(TooLarge):
 
 
 class Leftover(NamedTuple):
-    """What was still to be shown at least 0, inside `depth` sums or averages."""
+    """What was still to be shown at least 0."""
 
     context: Context
     term: Term
-    depth: int
+    is_whole: bool  # of the claim itself, and not of a term inside one of its sums or averages
 
 
 @dataclass

@@ -43,6 +43,7 @@ class Problem:
     goal: Rewritten
     premises: tuple[Premise, ...]
     rewriter: Equations
+    is_aligned: bool = False  # whether its sums were rearranged
 
     @property
     def claims(self) -> tuple[Term, ...]:
@@ -50,7 +51,7 @@ class Problem:
 
     def by(self, equations: Equations, once: bool = False) -> Problem:
         premises = tuple(replace(p, form=p.form.by(equations, once)) for p in self.premises)
-        return replace(self, goal=self.goal.by(equations, once), premises=premises)
+        return replace(self, goal=self.goal.by(equations, once), premises=premises, is_aligned=True)
 
     def facts(self, premises: Sequence[Premise]) -> list[Fact]:
         facts = []
