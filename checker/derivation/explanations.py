@@ -230,12 +230,12 @@ def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
         for side, direction in zip(relation.parts, (orientation, -orientation), strict=True):
             terms = summands(side)
             for sign, term in [*terms, *([(1, side)] if len(terms) > 1 else [])]:
-                for left in leftovers[:MAX_LEFTOVERS]:
-                    if (ratio := _ratio(left, term)) and (factor := 1 - ratio * direction * sign):
-                        rest = normal(left) - normal(term).scaled(ratio)
-                        changes[side, term, factor] = min(
-                            len(rest.terms), changes.get((side, term, factor), inf)
-                        )
+                for left in map(normal, leftovers[:MAX_LEFTOVERS]):
+                    for monomial, coefficient in normal(term).terms.items():
+                        ratio = Fraction(left.terms.get(monomial, 0)) / coefficient
+                        if ratio and (factor := 1 - ratio * direction * sign):
+                            size = len((left - normal(term).scaled(ratio)).terms)
+                            changes[side, term, factor] = min(size, changes.get((side, term, factor), inf))
         for side, term, factor in sorted(changes, key=changes.__getitem__)[:MAX_CHANGES]:
             better = scaled(term, factor) if factor > 0 else -scaled(term, -factor)
             mended = relation.with_parts(
@@ -243,13 +243,6 @@ def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
             )
             if _follows(attempt, _replaced(claim, relation, mended)):
                 yield ("This follows with ", better, " in place of ", term, ".")
-
-
-def _ratio(leftover: Term, term: Term) -> Fraction | None:
-    """The multiple of `term` that accounts for all its monomials in the leftover."""
-    left = normal(leftover).terms
-    ratios = {Fraction(left.get(monomial, 0)) / c for monomial, c in normal(term).terms.items()}
-    return ratios.pop() if len(ratios) == 1 else None
 
 
 def _reversed(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:

@@ -15,8 +15,8 @@ from checker.search.shapes import (
     reduced,
     unique,
 )
-from checker.steps.written import Signed, added, scaled
-from checker.terms import ONE, SCALAR, ZERO, Term
+from checker.steps.written import Signed, added, multiplied, scaled
+from checker.terms import SCALAR, ZERO, Term
 
 from .checking import Attempt
 
@@ -71,7 +71,10 @@ def _multiple(coefficient: Poly, term: Term) -> Signed:
     size = coefficient.scaled(sign)
     if size.value is not None:
         return sign, scaled(term, size.value)
-    return sign, as_fraction(size) if term is ONE else as_fraction(size) * term
+    fraction = as_fraction(size)
+    if fraction.op == "div":
+        return sign, multiplied([fraction.parts[0], term]) / fraction.parts[1]
+    return sign, multiplied([fraction, term])
 
 
 def _visible(term: Term) -> list[Term]:
