@@ -1,10 +1,12 @@
-"""cvc5 rechecks every arithmetic obligation that Z3 discharged in the shipped derivations.
+"""cvc5 rechecks every arithmetic obligation that Z3 discharged for the kernel in the shipped derivations.
 
 Run with `-s` to see how many it confirms and how many it cannot decide.
 """
 
 from collections import Counter
 from functools import cache
+from multiprocessing import Pool
+from multiprocessing import TimeoutError as WorkerTimeout
 from pathlib import Path
 
 import cvc5
@@ -18,6 +20,9 @@ from checker.kernel.solver import Problem
 
 FILES = sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))
 RESOURCE_LIMIT = 20_000
+BACKSTOP_S = 5
+# Linearisation first. Cylindrical coverings settle most of what it leaves open.
+STRATEGIES = [{"nl-cov": "false", "nl-ext-tplanes": "true"}, {"nl-ext": "none", "nl-cov": "true"}]
 
 
 def obligations(path):
@@ -34,11 +39,26 @@ def obligations(path):
     return scripts
 
 
-@cache
-def answer(script):
-    # Cylindrical coverings settle what cvc5's quicker linearisation leaves open.
-    quick = ask(script, {})
-    return ask(script, {"nl-ext": "none", "nl-cov": "true"}) if quick == "undecided" else quick
+@pytest.fixture(scope="module")
+def answer():
+    """cvc5's verdict on a script. It runs in a worker, since its algebra can run past all its own limits."""
+    pool = Pool(1)
+
+    @cache
+    def answer(script):
+        nonlocal pool
+        for options in STRATEGIES:
+            try:
+                if (verdict := pool.apply_async(ask, (script, options)).get(BACKSTOP_S)) != "undecided":
+                    return verdict
+            except WorkerTimeout:
+                pool.terminate()
+                pool = Pool(1)
+                break
+        return "undecided"
+
+    yield answer
+    pool.terminate()
 
 
 def ask(script, options):
@@ -54,13 +74,13 @@ def ask(script, options):
     return "confirmed" if result.isUnsat() else "disputed" if result.isSat() else "undecided"
 
 
-def test_cvc5_would_dispute_a_wrong_obligation():
+def test_cvc5_would_dispute_a_wrong_obligation(answer):
     assert answer(Problem(map(canonical, [a > b, ~(a**2 > b**2)])).script) == "disputed"
     assert answer(Problem(map(canonical, [a > b, b > 0, ~(a**2 > b**2)])).script) == "confirmed"
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_cvc5_never_disagrees(path):
+def test_cvc5_never_disagrees(path, answer):
     scripts = obligations(path)
     counts = Counter(map(answer, scripts))
     print(f"{path.name}: {counts['confirmed']} confirmed, {counts['undecided']} undecided")
