@@ -36,7 +36,7 @@ from .terms import (
 )  # fmt: skip
 
 __all__ = [
-    "Abs", "And", "Derivation", "E", "Eq", "ForAll", "Implies", "In", "InputError", "Known", "Line", "Max", "Min",
-    "Ne", "Not", "Or", "Piecewise", "Rational", "Sum", "Tends", "Term", "ceiling", "cos", "dot", "exp", "floor",
-    "log", "mean", "norm", "oo", "pi", "sin", "sqrt",
+    "Abs", "And", "Derivation", "E", "Eq", "ForAll", "Implies", "In", "InputError", "Known", "Line", "Max",
+    "Min", "Ne", "Not", "Or", "Piecewise", "Rational", "Sum", "Tends", "Term", "ceiling", "cos", "dot", "exp",
+    "floor", "log", "mean", "norm", "oo", "pi", "sin", "sqrt",
 ]  # fmt: skip

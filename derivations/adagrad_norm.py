@@ -1,4 +1,4 @@
-"""AdaGrad-Norm, whose step depends on the current gradient. After Orabona, "A Modern Introduction to Online Learning"."""
+"""AdaGrad-Norm. The proof follows Orabona, "A Modern Introduction to Online Learning"."""
 
 from regret import regret
 

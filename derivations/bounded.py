@@ -1,4 +1,4 @@
-"""Projected SGD on a bounded domain: equations 1 and 2 of Su Jianlin's post. The bound is Zinkevich's (2003)."""
+"""Projected SGD: equations 1 and 2 of Su Jianlin's post. The bound is Zinkevich's (2003)."""
 
 from regret import regret
 from sums import roots_above

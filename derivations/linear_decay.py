@@ -1,4 +1,4 @@
-"""The last iterate of SGD for any schedule, and linear decay. Due to Defazio, Cutkosky, Mehta and Mishchenko."""
+"""The last iterate of SGD for any schedule. Due to Defazio, Cutkosky, Mehta and Mishchenko."""
 
 from window import window
 

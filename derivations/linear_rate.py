@@ -27,8 +27,8 @@ with d.scope():
     )
     d.rate(geometric, {eta: 1 / L}, where=mu < L, expect=(1 - mu / L) ** T)
     exponential = d.step("exponential rate (a)", geometric.rhs <= exp(-eta * mu * T) * delta[0], by=optimal)
-    long_run = [delta[0] > 0, T >= log(delta[0] / epsilon) / (eta * mu)]
-    with d.suppose("not yet optimal", long_run[0]), d.suppose("enough steps", long_run[1]) as enough:
+    long_run = log(delta[0] / epsilon) / (eta * mu)
+    with d.suppose("not yet optimal", delta[0] > 0), d.suppose("enough steps", T >= long_run) as enough:
         links = (
             ("<=", geometric.rhs, geometric),
             ("<=", exponential.rhs, exponential),

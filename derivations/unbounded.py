@@ -16,9 +16,9 @@ from checker.steps import (
 
 d = Derivation("SGD on an unbounded domain")
 d.note(
-    "The numbers in the names are those of the equations in Su Jianlin's post. The post leaves unsaid that the "
-    "samples are independent and identically distributed, that the steps and the first iterate are not random, "
-    "and that a minimiser exists."
+    "The names carry the equation numbers of Su Jianlin's post. The post leaves unsaid that the samples are "
+    "independent and identically distributed, that the steps and the first iterate are not random, and that "
+    "a minimiser exists."
 )
 T, t = d.horizon("T"), d.indices("t", start=1)
 G, alpha = d.scalars("G"), d.scalars("alpha", positive=True)
@@ -110,8 +110,8 @@ with d.schedule("decaying steps", {eta[t]: alpha / sqrt(t)}) as decaying:
     d.step("decaying, explicitly", uniform.lhs <= first + factor * (1 + log(T)), by=harmonic)
 
 d.note(
-    "The post's third schedule, ", alpha / sqrt(t * log(t)), ", is undefined at t = 1, so its index is shifted here.",
-    " The rate that it then gives is a factor ", log(log(T)), " short of ", sqrt(log(T) / T), ".",
+    "The post's third schedule, ", alpha / sqrt(t * log(t)), ", is undefined at t = 1, so we shift it. ",
+    "The rate that it then gives is a factor ", log(log(T)), " short of ", sqrt(log(T) / T), ".",
 )  # fmt: skip
 for result in uniform, weighted:
     d.rate(result, {eta[t]: alpha / sqrt(T)}, expect=1 / sqrt(T))

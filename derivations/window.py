@@ -1,4 +1,4 @@
-"""A lemma: SGD over the steps k to T, against any point known at step k. After Su Jianlin's series, part 3."""
+"""A lemma: SGD over the steps k to T, against any point known at step k. After Su Jianlin."""
 
 from checker import Derivation, E, Eq, Known, Sum, dot, norm
 from checker.library import Function, bounded_second_moment, convex

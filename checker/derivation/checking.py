@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any
 
 from checker.entries import Message
@@ -47,7 +46,7 @@ class Attempt:
     def run(self) -> None:
         try:
             with self.scene.context.tracing() as self.trail:
-                self.scene.claim = self.claim = self.claim if self.claim is not None else self._computed()
+                self.claim = self.claim if self.claim is not None else self._computed()
                 self._gather()
                 context = self.context()
                 self.undefined = context.undefined(self.claim)
@@ -82,19 +81,15 @@ class Attempt:
     def prove(self, claim: Term, facts: Sequence[Fact]) -> Fact:
         """The claim from these facts, by the strategies that the step names, the first outermost."""
 
-        def innermost(extra: Sequence[Fact]) -> Prover:
-            return prover(claim, [*facts, *extra])
+        strategies = [move.strategy for move in self.moves if move.strategy]
 
-        def around(
-            inner: Callable[[Sequence[Fact]], Prover], move: Move
-        ) -> Callable[[Sequence[Fact]], Prover]:
-            strategy = move.strategy
-            if strategy is None:
-                return inner
-            return lambda extra: strategy(lambda more: inner([*extra, *more]))
+        def by(position: int, extra: Sequence[Fact]) -> Prover:
+            if position == len(strategies):
+                return prover(claim, [*facts, *extra])
+            return strategies[position](lambda more: by(position + 1, [*extra, *more]))
 
-        search = reduce(around, reversed(self.moves), innermost)([])
-        if any(move.strategy for move in self.moves):
+        search = by(0, [])
+        if strategies:
             return _by_conclusion(self.context(facts), claim, search)
         return self.context(facts).introduce(claim, search)
 

@@ -42,7 +42,6 @@ class Citations:
     ) -> None:
         self.ledger, self.symbols, self.start, self.show = ledger, symbols, start, show
         self.helpers = [hint for hint in hints if isinstance(hint, Line) and self._in_force(hint)]
-        self.claim: Term | None = None
         self.line: list[Fact] | None = None  # the start, once a transformation has changed it
         self.sources: dict[Fact, Line] = {}
         self.invalid: list[Line] = []  # cited lines that are only assumed to be defined

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from checker.entries import Declaration, Hypothesis
 from checker.search.shapes import unique, variables
@@ -45,7 +45,9 @@ class Declarations:
         return horizon()
 
     def indices(self, names: str, start: object = 1, end: object = None, latex: Any = None) -> Any:
-        """Integers from `start`, up to `end` if it is given. A line holds for every value of those it mentions."""
+        """Integers from `start`, up to `end` if it is given. A line holds for every value of those it
+        mentions.
+        """
         indices = [symbol() for symbol in self._declare(names, Symbol("", INTEGER), latex)]
         for index in indices:
             self._ranges[index] = _range(index, start, end)
@@ -153,7 +155,9 @@ class Declarations:
     def _closed(
         self, claim: object, for_all: object = (), where: object = (), only_mentioned: bool = False
     ) -> Term:
-        """The claim for all values of its indices and of the variables `for_all`, `where` some conditions hold."""
+        """The claim for all values of its indices and of the variables `for_all`, `where` some conditions
+        hold.
+        """
         body, conditions = _claim(claim), [_claim(condition) for condition in listed(where)]
         chosen: dict[Term, tuple[Term, ...]] = {}
         for item in [for_all] if _is_range(for_all) else listed(for_all):
@@ -196,7 +200,7 @@ def _claim(value: object) -> Term:
     return claim
 
 
-def _is_range(value: object) -> bool:
+def _is_range(value: object) -> TypeGuard[tuple[Term, object, object]]:
     def is_limit(end: object) -> bool:
         return end is None or type(end) is int or (isinstance(end, Term) and end.sort in (INTEGER, SCALAR))
 

@@ -1,4 +1,6 @@
-"""Telling a definition from an assumption in disguise: it is explicit or a well-founded recursion, and made once."""
+"""Telling a definition from an assumption in disguise: it is explicit or a well-founded recursion, and made
+once.
+"""
 
 from __future__ import annotations
 
@@ -94,8 +96,8 @@ def _may_cover(context: Context, definition: Schema, term: Term) -> bool:
 
 
 def _circling(context: Context, definitions: Sequence[Schema], direction: int) -> set[Schema]:
-    """The definitions with a way back to themselves that fails to lower the index (or, for the direction -1, to
-    raise it), or that has no end of a range to stop at.
+    """The definitions with a way back to themselves that fails to lower the index (or, for the direction -1,
+    to raise it), or that has no end of a range to stop at.
     """
     reach: dict[tuple[Schema, Schema], float] = {}
     for source in definitions:
@@ -104,8 +106,8 @@ def _circling(context: Context, definitions: Sequence[Schema], direction: int) -
         for where, use in (pair for term in (right, *source.conditions) for pair in _uses(inner, term)):
             for target in (d for d in definitions if _may_cover(where, d, use)):
                 step, other = inf, _index(use)
-                if index is not None and other is not None and _ends(inner, source, direction * index):
-                    step = _advance(where, direction * index, direction * other)
+                if index is not None and other is not None and _ends(inner, source, index * direction):
+                    step = _advance(where, index * direction, other * direction)
                 reach[source, target] = max(reach.get((source, target), -inf), step)
     for middle, source, target in product(definitions, repeat=3):
         if (source, middle) in reach and (middle, target) in reach:
@@ -123,7 +125,7 @@ def _ends(context: Context, definition: Schema, index: Term) -> bool:
     sides = [
         side for condition in definition.conditions if condition.op in ORDERS for side in condition.parts
     ]
-    ends = (sign * side for side in sides if side.free.isdisjoint(definition.symbols) for sign in (1, -1))
+    ends = (side * sign for side in sides if side.free.isdisjoint(definition.symbols) for sign in (1, -1))
     return not definition.variables or any(context.routine(index >= end - FAR) for end in ends)
 
 

@@ -193,7 +193,9 @@ class Ledger:
 
 
 def _ambient(line: Line) -> Callable[[Schema], bool]:
-    """Side conditions use the scalar hypotheses, the definitions, and the steps that give a sign or a membership."""
+    """Side conditions use the scalar hypotheses, the definitions, and the steps that give a sign or a
+    membership.
+    """
     if isinstance(line.entry, Step):
         return is_sign if line.entry.verdict not in ("refuted", "invalid") else lambda schema: False
     return is_routine

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .ledger import Ledger
 
 
-def display(value: object) -> Any:
+def display(value: Any) -> Any:
     from checker.interactive import mimebundle
 
     return mimebundle(value)

@@ -25,8 +25,9 @@ from .sums import exchange, extreme, reindex, split, telescope, termwise
 
 __all__ = [
     "LAWS", "Fact", "Monomial", "Oracle", "Poly", "Refused", "TooLarge", "always", "arithmetic", "assume",
-    "average", "branches", "canonical", "combine", "conditions", "conjoin", "conjuncts", "detach", "difference",
-    "discharge", "either", "equate", "evaluate", "exchange", "expectation", "extreme", "generalise", "induction",
-    "instantiate", "known", "law", "normal", "on_this_path", "reindex", "restate", "specialise", "split",
-    "square", "squeeze", "still_known", "telescope", "termwise", "tower", "transitive", "unbounded", "unit_vector", "vanishing",
+    "average", "branches", "canonical", "combine", "conditions", "conjoin", "conjuncts", "detach",
+    "difference", "discharge", "either", "equate", "evaluate", "exchange", "expectation", "extreme",
+    "generalise", "induction", "instantiate", "known", "law", "normal", "on_this_path", "reindex", "restate",
+    "specialise", "split", "square", "squeeze", "still_known", "telescope", "termwise", "tower", "transitive",
+    "unbounded", "unit_vector", "vanishing",
 ]  # fmt: skip

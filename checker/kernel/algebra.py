@@ -53,7 +53,8 @@ def restate(fact: Fact, claim: Term, oracle: Oracle) -> Fact:
 def combine(claim: Term, parts: Sequence[tuple[Term, Fact]], oracle: Oracle) -> Fact:
     """a ≥ 0, b = 0, ... ⊢ m·a + n·b + ... ≥ 0; if each inequality's multiplier is at least 0.
 
-    An equation follows only from equations. A strict claim needs the first fact strict, with a positive multiplier.
+    An equation follows only from equations. A strict claim needs the first fact strict, with a positive
+    multiplier.
     """
     parts = tuple(parts)
     relations = [claim, *(fact.claim for _, fact in parts)]

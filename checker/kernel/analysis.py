@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import add
 
 from checker.terms import (
     INTEGER,
@@ -65,7 +67,9 @@ def branches(choice: Term) -> Fact:
 
 
 def unit_vector(vector: Symbol, fact: Fact) -> Fact:
-    """P, under the hypothesis ‖e‖ = 1 ⊢ P, without it; if nothing else mentions e. The dimension is at least 1."""
+    """P, under the hypothesis ‖e‖ = 1 ⊢ P, without it; if nothing else mentions e. The dimension is at least
+    1.
+    """
     others = fact.hypotheses - {Eq(norm(vector()), 1)}
     require(vector().is_variable, "this is not a variable")
     require(all(vector not in claim.free for claim in (fact.claim, *others)), "the unit vector is mentioned")
@@ -81,15 +85,15 @@ def vanishing(limit: Term, index: Term) -> Term:
 def squeeze(goal: Term, index: Term, start: Term, limits: Sequence[tuple[Term, Term, Fact]]) -> Fact:
     """Limits, each with two constants ⊢ (eventually Σ low·z ≤ g ≤ Σ high·z) → the goal.
 
-    Each z, and g for the goal, is the term that `vanishing` gives. Eventually means: from `start` on, wherever
-    the divergent terms are positive. A goal that diverges must be shown positive too.
+    Each z, and g for the goal, is the term that `vanishing` gives. Eventually means: from `start` on,
+    wherever the divergent terms are positive. A goal that diverges must be shown positive too.
     """
     limits = tuple(limits)
     constants = [start, goal, *(term for low, high, fact in limits for term in (low, high, fact.claim))]
     require(index.is_variable and index.sort is INTEGER, "a limit is over an integer variable")
     require(all(index.head not in term.free for term in constants), "a constant depends on the index")
-    lower = sum((low * vanishing(fact.claim, index) for low, _, fact in limits), ZERO)
-    upper = sum((high * vanishing(fact.claim, index) for _, high, fact in limits), ZERO)
+    lower = reduce(add, (low * vanishing(fact.claim, index) for low, _, fact in limits), ZERO)
+    upper = reduce(add, (high * vanishing(fact.claim, index) for _, high, fact in limits), ZERO)
     large = [fact.claim.at(index) > 0 for _, _, fact in limits if fact.claim.op == "diverges"]
     caught = between(vanishing(goal, index), lower, upper)
     if goal.op == "diverges":

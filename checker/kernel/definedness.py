@@ -72,23 +72,23 @@ def _conditions(term: Term) -> Iterator[Term]:
 
 
 def _own_conditions(term: Term) -> Iterator[Term]:
-    match term.op, *term.parts:
-        case "div", _, denominator if not normal(denominator).value:
+    match term.op, term.parts:
+        case "div", (_, denominator) if not normal(denominator).value:
             yield Ne(denominator, 0)
-        case "sqrt", radicand:
+        case "sqrt", (radicand,):
             yield radicand >= 0
-        case "log", argument:
+        case "log", (argument,):
             yield argument > 0
-        case "pow", base, exponent:
+        case "pow", (base, exponent):
             if (value := normal(exponent).value) is None:
                 yield power_defined(base, exponent)
             elif value.denominator > 1:
                 yield base >= 0 if value > 0 else base > 0
             elif value < 0:
                 yield Ne(base, 0)
-        case "min_over" | "max_over", _, _, lower, upper:
+        case "min_over" | "max_over", (_, _, lower, upper):
             yield lower <= upper
-        case "sum", index, body, lower, upper:
+        case "sum", (index, body, lower, upper):
             yield upper >= lower - 1
             # A factor that leaves the sum stands there even when the range is empty.
             yield from _outside(normal(body), index)

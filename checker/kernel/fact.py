@@ -1,8 +1,9 @@
-"""Facts. A fact says: whatever its free symbols mean, on every sample path where all its hypotheses hold,
-so does its claim.
+"""Facts. A fact says: whatever its free symbols mean, on every sample path where all its hypotheses hold, so
+does its claim.
 
-Every operation is total in this reading (x/0 is 0, a sum over an empty range is 0). The rules that rely on the
-normal form first demand that all terms be defined, so nothing that an author sees depends on those values.
+Every operation is total in this reading (x/0 is 0, a sum over an empty range is 0). The rules that rely on
+the normal form first demand that all terms be defined, so nothing that an author sees depends on those
+values.
 """
 
 from __future__ import annotations

@@ -117,8 +117,8 @@ def _require_fit(symbol: Symbol, value: Lambda, places: Sequence[Term]) -> None:
 def equate(term: Term, equations: Sequence[Fact]) -> Fact:
     """a = b, ... ⊢ term = the term with each b for its a. For a claim: each of the two implies the other.
 
-    Nothing is replaced under a binder of one of the equation's variables. Under E, an equation that rests on a
-    random hypothesis is not used, since it may fail on other paths.
+    Nothing is replaced under a binder of one of the equation's variables. Under E, an equation that rests on
+    a random hypothesis is not used, since it may fail on other paths.
     """
     equations = tuple(equations)
     require(all(equation.claim.op == "=" for equation in equations), "only equals replace equals")

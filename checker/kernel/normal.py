@@ -1,7 +1,8 @@
 """The normal form. It has the value of the term wherever `definedness.conditions(term)` hold.
 
 Inner products expand by bilinearity, so no dimension appears. Sums stand outermost, then inner products with
-a fixed vector, then E and mean. Each of them lets out every factor that does not depend on what it ranges over.
+a fixed vector, then E and mean. Each of them lets out every factor that does not depend on what it ranges
+over.
 """
 
 from __future__ import annotations

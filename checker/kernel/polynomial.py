@@ -1,8 +1,8 @@
 """Exact polynomials over terms, with negative powers.
 
 An atom is a term that the arithmetic does not look into. Two kinds are special. A square root or an absolute
-value has exponent 1 only, since its square is known. A denominator with several terms is an atom with negative exponents
-only. A vector is a polynomial with one vector atom in each monomial.
+value has exponent 1 only, since its square is known. A denominator with several terms is an atom with
+negative exponents only. A vector is a polynomial with one vector atom in each monomial.
 """
 
 from __future__ import annotations
@@ -196,7 +196,7 @@ def product(powers: Iterable[tuple[Term, int]], coefficient: Rational = 1) -> Po
         if n:
             kept.append((base, n))
     kept.sort(key=lambda power: power[0].order)
-    return math.prod(expanded, start=Poly({tuple(kept): _simplest(coefficient)}))  # type: ignore[call-overload, no-any-return]
+    return math.prod(expanded, start=Poly({tuple(kept): _simplest(coefficient)}))
 
 
 UNIT = constant(1)

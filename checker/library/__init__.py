@@ -7,7 +7,7 @@ from .sets import diameter, nonexpansive, projection
 from .smoothness import cocoercive, stationary
 
 __all__ = [
-    "Function", "argmin", "bounded_second_moment", "bounded_variance", "cocoercive", "convex", "convex_on_segments",
-    "diameter", "lipschitz", "minimiser", "nonexpansive", "oracle", "polyak_lojasiewicz", "projection", "prox",
-    "smooth", "stationary", "strongly_convex", "unbiased",
+    "Function", "argmin", "bounded_second_moment", "bounded_variance", "cocoercive", "convex",
+    "convex_on_segments", "diameter", "lipschitz", "minimiser", "nonexpansive", "oracle",
+    "polyak_lojasiewicz", "projection", "prox", "smooth", "stationary", "strongly_convex", "unbiased",
 ]  # fmt: skip

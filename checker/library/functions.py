@@ -17,8 +17,9 @@ from .points import u, v, xi
 class Function:
     """A real function of a vector, with a gradient or a chosen subgradient: `f(x)` and `f.gradient(x)`.
 
-    With `per=samples` it is a loss on one sample, `f(samples[t], x)`. With `per=t` it is a sequence of functions,
-    `f[t](x)`, which may depend on the samples. With `on=C`, what is assumed of it holds on that set only.
+    With `per=samples` it is a loss on one sample, `f(samples[t], x)`. With `per=t` it is a sequence of
+    functions, `f[t](x)`, which may depend on the samples. With `on=C`, what is assumed of it holds on that
+    set only.
     """
 
     def __init__(
@@ -51,7 +52,9 @@ class Function:
         return averaged
 
     def assume(self, name: str, claim: Callable[[Any, Any], Term]) -> Line:
-        """Assume `claim(f, g)`, written in the points u and v, of each member f of the family and its gradient g."""
+        """Assume `claim(f, g)`, written in the points u and v, of each member f of the family and its
+        gradient g.
+        """
         body = claim(partial(self.value, *self.family), partial(self.gradient, *self.family))
         points = [point for point in (u, v) if point.head in body.free]
         inside = [In(point, self.domain) for point in points] if self.domain else []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from checker.derivation import Line
 from checker.notation import text
 from checker.terms import Eq, Term, dot, norm
@@ -12,7 +14,7 @@ from .points import u, v
 
 def cocoercive(f: Function, L: Term, convex: Line, smooth: Line) -> Line:
     """For a convex L-smooth f: ‖∇f(v) - ∇f(u)‖² ≤ 2L(f(v) - f(u) - ⟨∇f(u), v - u⟩)."""
-    value, slope = ((lambda p, h=h: h(*f.family, p)) for h in (f.value, f.gradient))
+    value, slope = partial(f.value, *f.family), partial(f.gradient, *f.family)
     change = slope(v) - slope(u)
     between = v - change / L
     claim = norm(change) ** 2 <= 2 * L * (value(v) - value(u) - dot(slope(u), v - u))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NoReturn
 
 from checker import kernel
 from checker.kernel import Fact, Monomial, Poly, canonical, difference
@@ -59,7 +58,7 @@ class Combiner:
             return self._back(kernel.evaluate(self.goal, self.context.need))
         plan = self._plan(self.system, self._exact_price, squares=True)
         if plan is None or any(is_geometric(base) and base.op == "sum" for base in plan.left.atoms):
-            self._stuck()
+            raise Stuck(self.goal)
         return self.carry_out(plan, deep=False)
 
     def admissibly(self) -> Fact:
@@ -70,7 +69,7 @@ class Combiner:
                     self.point = point
                     with suppress(Stuck):
                         return self.at_once()
-        self._stuck()
+        raise Stuck(self.goal)
 
     def plans(self) -> Iterator[Plan]:
         """Ways to leave a remainder that needs a proof of its own."""
@@ -97,7 +96,7 @@ class Combiner:
             if len(frozenset().union(*(unknowns(canonical(claim)) for claim in claims))) <= MAX_DIRECT:
                 with suppress(Stuck):
                     return self._back(prove_scalar(self.context, self.goal, problem.facts(chosen)))
-        self._stuck()
+        raise Stuck(self.goal)
 
     def carry_out(self, plan: Plan, deep: bool = True) -> Fact:
         context = self.context
@@ -106,7 +105,7 @@ class Combiner:
         if lacking:
             if len(lacking) == 1 and not any(map(is_geometric, plan.left.atoms)):
                 context.trail.missing.append((context, lacking[0]))
-            self._stuck()
+            raise Stuck(self.goal)
         is_whole = not self.depth and bool(plan.parts or not self.problem.is_aligned)
         context.trail.leftovers.append(Leftover(context, plan.left.term(), is_whole))
         op = self.op
@@ -121,9 +120,6 @@ class Combiner:
             facts.append((Poly({row: 1}).term(), context.need(Eq(as_fraction(coefficient), 0))))
         facts = [*rest, *facts] if op == ">" else [*facts, *rest]
         return self._back(kernel.combine(self.goal, facts, context.need))
-
-    def _stuck(self) -> NoReturn:
-        raise Stuck(self.goal)
 
     def _back(self, fact: Fact) -> Fact:
         return self.problem.goal.backward(self.context, fact)

@@ -216,13 +216,13 @@ class Context:
 
     def decompose(self, claim: Term, prove: Prover) -> Fact:
         """Take one layer of logic off a claim, and `prove` what is inside."""
-        match claim.op, *claim.parts:
-            case "forall", variable, _:
+        match claim.op, claim.parts:
+            case "forall", (variable, _):
                 variable = self.unused(variable, claim)
                 return kernel.generalise(variable, prove(self, claim.at(variable)), claim)
-            case "implies", condition, body:
+            case "implies", (condition, body):
                 return kernel.discharge(condition, prove(self.assuming(condition), body))
-            case "always", body:
+            case "always", (body,):
                 return kernel.always(prove(self, body))
         return kernel.conjoin(*(prove(self, part) for part in claim.parts))
 

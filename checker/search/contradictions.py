@@ -8,7 +8,8 @@ from functools import partial
 from itertools import islice, product
 
 from checker import kernel
-from checker.kernel import Fact, Refused, TooLarge, canonical
+from checker.kernel import Fact, Refused, TooLarge, canonical, normal
+from checker.kernel.polynomial import total
 from checker.terms import (
     FALSE,
     INTEGER,
@@ -22,12 +23,12 @@ from checker.terms import (
     ZERO,
     ZERO_VECTOR,
     Eq,
+    Sort,
     Symbol,
     Term,
     dot,
     mean,
     norm,
-    number,
 )
 
 from . import laws
@@ -43,8 +44,8 @@ MAX_INSTANCES = 12  # of each hypothesis
 def contradiction(
     context: Context, stated: Sequence[Fact], new: Sequence[Fact], inferences: Sequence[Fact] = ()
 ) -> Fact | None:
-    """A proof of falsehood from the `stated` hypotheses, in which one of the `new` ones could take part, or from
-    the premises of one of the arithmetic `inferences` that the steps made.
+    """A proof of falsehood from the `stated` hypotheses, in which one of the `new` ones could take part, or
+    from the premises of one of the arithmetic `inferences` that the steps made.
     """
     everything, fresh = ([schema for fact in facts for schema in schemas(fact)] for facts in (stated, new))
     attempts = [partial(attempt, context, everything, fresh) for attempt in (_among_scalars, _along_a_line)]
@@ -108,7 +109,7 @@ def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence
     raise Stuck(FALSE)
 
 
-def _instances(context: Context, schema: Schema, values: dict[object, list[Term]]) -> Iterator[Fact]:
+def _instances(context: Context, schema: Schema, values: dict[Sort, list[Term]]) -> Iterator[Fact]:
     choices = [values.get(variable.sort, []) for variable in schema.variables]
     for chosen in islice(product(*choices), MAX_INSTANCES):
         if fact := context.instance(schema, dict(zip(schema.variables, chosen, strict=True))):
@@ -134,8 +135,8 @@ def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[
     direction = Symbol("e", VECTOR)
     inner = context.assuming(Eq(norm(direction()), 1))
     positive = [constant for constant in constants if context.routine(constant > 0)]
-    far = sum((a**2 for a in constants), number(1000))
-    for distance in [far, *(1 + 4 * far / b for b in positive[:3])]:
+    far = total(normal(a**2) for a in constants).term() + 1000
+    for distance in [far, *(far * 4 / b + 1 for b in positive[:3])]:
         values = {VECTOR: [ZERO_VECTOR, distance * direction()], SAMPLE: [SPARE[SAMPLE]], INTEGER: [ONE]}
         facts = [_averaged(fact) for schema in classes for fact in _instances(inner, schema, values)]
         with suppress(Stuck):

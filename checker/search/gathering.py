@@ -82,7 +82,7 @@ class Problem:
         return False
 
     def columns(self) -> list[Column]:
-        columns = {}
+        columns: dict[Term, Column] = {}
         for premise in self.premises:
             claim = premise.form.claim
             if is_scalar_relation(claim):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations, permutations
+from operator import add
 
 from checker import kernel
 from checker.kernel import Fact, Refused, canonical, law, normal
@@ -120,4 +122,4 @@ def _squared_vector(radicand: Term) -> Term | None:
     row = [
         (c * 2 if u is v else c) * (v if u is pivot else u) for (u, v), c in pairs.items() if pivot in (u, v)
     ]
-    return sum(row, ZERO) if row else None
+    return reduce(add, row) if row else None

@@ -1,7 +1,8 @@
 """Finding the multiples of some facts that leave the least of a goal.
 
 Atoms are either parameters, which multipliers may contain, or unknowns, whose monomials are the rows of a
-linear system. A linear programme at one numeric point picks the facts; exact elimination gives the multipliers.
+linear system. A linear programme at one numeric point picks the facts; exact elimination gives the
+multipliers.
 """
 
 from __future__ import annotations
@@ -13,8 +14,9 @@ from checker.kernel import Fact, Monomial, Poly
 from checker.kernel.polynomial import constant, total
 from checker.terms import INTEGER, Term
 
+from . import shapes
 from .points import Point
-from .shapes import FUNCTIONS, is_geometric, reduced, scalar_parts, unique
+from .shapes import is_geometric, reduced, scalar_parts, unique
 from .simplex import Vector, cheapest
 
 Rows = dict[Monomial, Poly]
@@ -57,7 +59,7 @@ class System:
     def suggest(self, point: Point, price: Callable[[Monomial], float], squares: bool) -> Suggestion | None:
         """The cheapest combination at one point, or None if it leaves something in a forbidden row."""
         columns = self._usable([c for c in self.columns if squares or not c.is_square], price)
-        rows = list({row: None for rows in (self.goal, *map(self.columns.get, columns)) for row in rows})
+        rows = list({row: None for rows in (self.goal, *(self.columns[c] for c in columns)) for row in rows})
         if len(rows) * len(columns) > MAX_ENTRIES:
             return None
         position = {row: r for r, row in enumerate(rows)}
@@ -147,17 +149,15 @@ def _unknowns(polys: Sequence[Poly]) -> set[Term]:
     monomials = [monomial for poly in polys for monomial in poly.terms]
     atoms = unique(base for monomial in monomials for base, _ in monomial)
     dividing = {part for m in monomials for base, n in m if n < 0 for part in scalar_parts(base)}
-    unknowns = {
-        base for base in atoms
-        if is_geometric(base) and base.op != "add" and not dividing.issuperset(p for p in scalar_parts(base) if p.op not in FUNCTIONS)
-    }  # fmt: skip
+    geometric = (base for base in atoms if is_geometric(base) and base.op != "add")
+    unknowns = {base for base in geometric if not dividing.issuperset(shapes.unknowns(base))}
     for kinds in ("sum", "min_over", "max_over", "expect", "mean"), ("apply",):
         light = {
             b
             for b in atoms
             if b.op in kinds and b.parts and b not in unknowns and b not in dividing and not is_geometric(b)
         }
-        factors = set()
+        factors: set[Term] = set()
         for monomial in monomials:
             heavy = [(base, n) for base, n in monomial if base in unknowns or base in light]
             if sum(n for _, n in heavy) > 1:

@@ -120,13 +120,11 @@ def _by_definition(context: Context, claim: Term, term: Term, early: int = 0) ->
     leaf = canonical(term)
     context.trail.spend(4)
     for schema in _definitions(context, leaf):
-        for binding in schema.solving(schema.subject, leaf):
+        for binding in schema.solving(canonical(schema.conclusion.parts[0]), leaf):
             with suppress(Stuck):
                 equation = schema.instance(binding, context.need)
                 same = kernel.evaluate(Eq(term, equation.claim.parts[0]), context.need)
-                return rewritten_back(
-                    claim, [same], lambda c, e=equation: rewritten_back(c, [e], context.need)
-                )
+                return rewritten_back(claim, [kernel.transitive(same, equation)], context.need)
     start = _first_index(context, leaf)
     if start is None or early >= MAX_EARLY_TERMS or leaf.parts[0].op == "number":
         raise Stuck(claim)

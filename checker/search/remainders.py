@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
+from operator import add
 
 from checker import kernel
 from checker.kernel import Fact, Monomial, Poly, normal
@@ -34,7 +36,7 @@ def as_squares(context: Context, poly: Poly) -> tuple[Parts, Poly]:
         entries = gram.pop(pivot)
         weight = entries.pop(pivot)
         ratios = {v: reduced(entry * weight.inverse()) for v, entry in entries.items()}
-        vector = sum((as_fraction(ratio) * v for v, ratio in ratios.items()), pivot)
+        vector = reduce(add, (as_fraction(ratio) * v for v, ratio in ratios.items()), pivot)
         parts.append((as_fraction(weight), kernel.square(vector)))
         for u in ratios:
             del gram[u][pivot]

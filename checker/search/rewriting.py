@@ -107,8 +107,8 @@ class Rewriter:
                     yield context.met(branch)
         elif term.op in ("min", "max", "abs"):
             for value in (*term.parts, -term.parts[0]) if term.op == "abs" else term.parts:
-                if value.sort is term.sort and (equation := context.routine(Eq(term, value))):
-                    yield equation
+                if value.sort is term.sort and (choice := context.routine(Eq(term, value))):
+                    yield choice
 
     def _under_binder(self, binder: Term) -> Sequence[Fact]:
         variable = self.context.unused(SPARE[binder.parts[0].sort], binder)

@@ -127,10 +127,10 @@ class Schema:
         if pattern.op in ARITHMETIC:
             open_variables = [v for v in self.variables if v.head in pattern.free]
             if pattern.sort is INTEGER and len(open_variables) == 1 and is_closed(pattern):
-                if line := slope(pattern, open_variables[0]):
-                    return self._match(
-                        open_variables[0], (normal(target) - line[1]).scaled(line[0]).term(), binding
-                    )
+                line = slope(pattern, open_variables[0])
+                if line is not None:
+                    value = (normal(target) - line[1]).scaled(line[0]).term()
+                    return self._match(open_variables[0], value, binding)
             return binding  # too irregular to read a value from
         if (pattern.op, pattern.head, len(pattern.parts)) != (target.op, target.head, len(target.parts)):
             return None
@@ -182,14 +182,14 @@ def schemas(fact: Fact) -> tuple[Schema, ...]:
     def visit(
         claim: Term, path: tuple[int, ...], variables: tuple[Term, ...], conditions: tuple[Term, ...]
     ) -> Iterator[Schema]:
-        match claim.op, *claim.parts:
-            case "always", body:
+        match claim.op, claim.parts:
+            case "always", (body,):
                 yield from visit(body, path, variables, conditions)
-            case "forall", variable, body:
+            case "forall", (variable, body):
                 yield from visit(body, path, (*variables, variable), conditions)
-            case "implies", condition, body:
+            case "implies", (condition, body):
                 yield from visit(body, path, variables, (*conditions, *clauses(condition)))
-            case "and", *parts:
+            case "and", parts:
                 for position, part in enumerate(parts):
                     yield from visit(part, (*path, position), variables, conditions)
             case _:

@@ -142,7 +142,8 @@ def _divide(dividend: Poly, divisor: Poly) -> Poly | None:
         exponents = dict(monomial)
         return [exponents.get(base, 0) for base in bases]
 
-    lead, quotient = max(divisor.terms, key=degrees), []
+    lead = max(divisor.terms, key=degrees)
+    quotient: list[Poly] = []
     for _ in range(4 * len(dividend.terms) + 8):  # roots reduce, so the degree need not fall
         if not dividend.terms:
             return total(quotient)

@@ -11,6 +11,7 @@ from checker.kernel import Fact
 from checker.search import Context
 from checker.search.schemas import Schema
 from checker.terms import (
+    ONE,
     SCALAR,
     VECTOR,
     E,
@@ -94,7 +95,7 @@ def young(a: object, b: object, weight: object = 1) -> Move:
 
     def derive(context: Context) -> Fact:
         sides = ((_product(u, v), w * u - v), (-_product(u, v), w * u + v))
-        parts = ((side <= bound, [(1 / (2 * w), kernel.square(root))]) for side, root in sides)
+        parts = ((side <= bound, [(ONE / (w * 2), kernel.square(root))]) for side, root in sides)
         return kernel.conjoin(*(kernel.combine(claim, squares, context.need) for claim, squares in parts))
 
     return Move("Young's inequality", lambda scene: [provided(scene.context, [w > 0], derive, u, v, w)])

@@ -60,8 +60,8 @@ def convexity(convex: Hint) -> Move:
 
 
 def jensen(convex: Hint, average: object) -> Move:
-    """For a convex function: its value at a weighted `average` of points is at most the average of its values.
-    For a convex set: it holds the average.
+    """For a convex function: its value at a weighted `average` of points is at most the average of its
+    values. For a convex set: it holds the average.
     """
     point = lift(average)
     rows = normal(point).split(lambda base: base.sort is VECTOR)

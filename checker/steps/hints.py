@@ -24,8 +24,8 @@ Strategy = Callable[[Callable[[Sequence[Fact]], Prover]], Prover]
 class Scene(Protocol):
     """The step that is being checked, as a transformation sees it."""
 
-    context: Context
-    claim: Term | None
+    @property
+    def context(self) -> Context: ...
 
     def facts(self, hint: Hint | None, values: Values | None = None) -> list[Fact]:
         """What a hint gives; for None, the line that the step starts from."""
@@ -118,7 +118,9 @@ def under(
     needs: Callable[[Term], Sequence[Term]] = lambda claim: (),
     extra: Sequence[Term] = (),
 ) -> Fact:
-    """Change a conclusion under its quantifiers. Its conditions, and what the change `needs`, stay conditions."""
+    """Change a conclusion under its quantifiers. Its conditions, and what the change `needs`, stay
+    conditions.
+    """
     binding = {variable: (values or {}).get(variable, variable) for variable in schema.variables}
     conclusion = schema.put(schema.conclusion, binding)
     conditions = unique(

@@ -12,11 +12,13 @@ from checker.search.shapes import SPARE, as_fraction
 from checker.terms import INTEGER, LIMITS, ONE, InputError, Term, lift
 
 from .hints import Hint, Move, Scene
+from .written import added
 
 
 def limits(*known: Hint, start: object = 1) -> Move:
-    """A limit that is a sum of constant multiples of `known` limits, of reciprocals of terms that diverge, and of
-    1/n, 1/√n, 1/ln n and ln n/√n; or whose term is squeezed, from `start` on, by the known ones or else by 1/√n.
+    """A limit that is a sum of constant multiples of `known` limits, of reciprocals of terms that diverge,
+    and of 1/n, 1/√n, 1/ln n and ln n/√n; or whose term is squeezed, from `start` on, by the known ones or
+    else by 1/√n.
     """
     given: list[Fact] = []
 
@@ -35,7 +37,7 @@ def limits(*known: Hint, start: object = 1) -> Move:
             weights, left = _multiples(vanishing, n, [*given, *basic])
             if left.terms:
                 sizes = vanishing.split(lambda base: n.head in base.free).values()
-                size = sum((abs(as_fraction(coefficient)) for coefficient in sizes), ONE)
+                size = added([(1, ONE), *((1, abs(as_fraction(coefficient))) for coefficient in sizes)])
                 bounds = [(-size, size, fact) for fact in given or basic[1:2]]
             else:
                 bounds = [(weight, weight, fact) for weight, fact in weights]

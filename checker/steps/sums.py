@@ -34,12 +34,12 @@ from .written import Signed, added, edited, factors, multiplied, opened, tidy_in
 
 def summed(index: Term, lower: object, upper: object, of: Hint | None = None) -> Move:
     """Add up the line before, or the line `of`, over a range."""
-    limits = Sum(0, (index, lower, upper)).parts[2:]  # refuses a bad range now, at the author's line
+    first, last = Sum(0, (index, lower, upper)).parts[2:]  # refuses a bad range now, at the author's line
     return transforming(
         "summing",
         of,
-        lambda context, schema: sum_over(context, schema, index, *limits),
-        lambda line: _added_up(line, index, *limits, pairs=()),
+        lambda context, schema: sum_over(context, schema, index, first, last),
+        lambda line: _added_up(line, index, first, last, pairs=()),
     )
 
 
@@ -182,8 +182,8 @@ def by_parts(
 ) -> Move:
     """Summation by parts of Σ w(t)·(a(t) - a(t + 1)) over a range that is not empty.
 
-    If each a(t) is `at_most` some bound, and the weights start from at least 0 and do not fall, the sum is at most
-    the last weight times (bound - the a after the last).
+    If each a(t) is `at_most` some bound, and the weights start from at least 0 and do not fall, the sum is at
+    most the last weight times (bound - the a after the last).
     """
     w, a = lift(weight), lift(term)
     index, _, lower, upper = Sum(0, limits).parts
@@ -214,7 +214,9 @@ def by_parts(
 
 
 def swap(summation: Term) -> Move:
-    """Exchange the order of a double sum. An inner limit may be the outer index plus or minus something fixed."""
+    """Exchange the order of a double sum. An inner limit may be the outer index plus or minus something
+    fixed.
+    """
     summation = _written_sum(summation)
     i, body, *outer = summation.parts
     inner = _inner_sum(body)

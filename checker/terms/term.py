@@ -141,7 +141,7 @@ class Term(sympy.Expr):
         return make("floor", self / other)
 
     def __mod__(self, other: object) -> Term:
-        return self - lift(other) * (self // other)  # type: ignore[no-any-return]
+        return self - lift(other) * (self // other)
 
     def __invert__(self) -> Term:
         return make("not", self)
