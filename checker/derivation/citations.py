@@ -24,7 +24,8 @@ class Unmet(Exception):
     def __init__(self, line: Line, name: str, claim: Term) -> None:
         super().__init__()
         self.message: Message = (
-            f"'{line.entry.name}' rests on the hypothesis '{name}', which is not in force here and does not follow: ",
+            f"'{line.entry.name}' rests on the hypothesis '{name}', "
+            "which is not in force here and does not follow: ",
             claim.parts[0] if claim.op == "always" else claim,
         )
 
@@ -131,7 +132,8 @@ class Citations:
                 )
                 if own is None:
                     raise InputError(
-                        f"'{line.entry.name}' is about {symbol.name}, which has no counterpart here; give one with .at({symbol.name}=...)"
+                        f"'{line.entry.name}' is about {symbol.name}, which has no counterpart here; "
+                        f"give one with .at({symbol.name}=...)"
                     )
                 meanings[symbol] = _meaning(symbol, own)
         for hypothesis in sorted(fact.hypotheses, key=lambda claim: claim.rank):

@@ -93,7 +93,7 @@ class Declarations:
     def functions(
         self, names: str, *like: object, vector: bool = False, random: bool = False, latex: Any = None
     ) -> Any:
-        """Functions whose arguments have the sorts of the terms `like`: `d.functions("F", v, vector=True)`."""
+        """Functions with arguments of the sorts of the terms `like`: `d.functions("F", v, vector=True)`."""
         if not like:
             raise InputError('show a function\'s arguments by example, as in d.functions("f", v)')
         takes = tuple(
@@ -106,7 +106,7 @@ class Declarations:
         return _unpacked(self._declare(names, Symbol("", CLAIM, (VECTOR,)), latex))
 
     def let(self, name: str, meaning: object, *parameters: Term, latex: str | None = None) -> Any:
-        """An abbreviation, which is printed by its name: `a = d.let("a", norm(x[t] - u)**2, t)` gives `a[t]`."""
+        """An abbreviation, printed by name: `a = d.let("a", norm(x[t] - u)**2, t)` gives `a[t]`."""
         body = lift(meaning)
         if not all(isinstance(p, Term) and p.is_variable for p in parameters) or len(set(parameters)) < len(
             parameters

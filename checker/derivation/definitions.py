@@ -31,15 +31,17 @@ def check(context: Context, new: Schema, earlier: Sequence[Schema]) -> None:
         raise InputError(f"the definition of {left} is circular: it must use only earlier terms")
 
 
-def check_assumption(schema: Schema) -> None:
+def check_assumption(context: Context, schema: Schema) -> None:
     """Raises InputError for an equation that makes something random which was declared not to be."""
     if schema.conclusion.op == "=":
         left, right = schema.conclusion.parts
-        if left.op == "apply" and left.unfolded is None and not left.random and right.random:
+        if left.free and not left.random and right.random:
             raise InputError(
                 f"{left} is not random but is equated with a random term; declare it with random=True or "
                 "as iterates or, to say that the random term is constant, write that term on the left"
             )
+        if left.op == "apply" and left.head.start is not None:
+            _check_randomness(context, schema)
 
 
 def _check_form(new: Schema) -> None:

@@ -111,12 +111,12 @@ class Derivation(Declarations):
         if not isinstance(values, Mapping) or not values:
             raise InputError("a schedule is a dictionary, as in {eta[t]: alpha / sqrt(t)}")
         equations = [Eq(pattern, value) for pattern, value in values.items()]
+        if any(equation.parts[0].sort is INTEGER for equation in equations):
+            raise InputError("a schedule cannot fix an index or a horizon; use d.suppose, or line.at(...)")
         fixed = {equation.parts[0].head for equation in equations}
-        about = [line for line in self._ledger.in_force if not fixed.isdisjoint(line.fact.claim.free)]
-        suspended = [
-            line for line in about
-            if getattr(line.entry, "kind", None) in ("assumption", "sign") and not is_geometric(line.fact.claim)
-        ]  # fmt: skip
+        about = [line for line in self._ledger.stated if not fixed.isdisjoint(line.fact.claim.free)]
+        assumed = [line for line in about if line.entry.kind in ("assumption", "sign")]
+        suspended = [line for line in assumed if not is_geometric(line.fact.claim)]
         with self._scope(suspended):
             line = self._hypothesis(name, "schedule", equations, for_all, ())
             self._settle([line])
@@ -227,7 +227,7 @@ class Derivation(Declarations):
         return rows
 
     def try_schedule(self, schedule: str, where: Sequence[str] = ()) -> list[Rate]:
-        """The rates for a schedule given as text, such as "eta = alpha/t**p", of each bound that has rates."""
+        """The rates for a schedule given as text, such as "eta = alpha/t**p", of each bound with rates."""
         from checker import rates
 
         return [
@@ -302,7 +302,7 @@ class Derivation(Declarations):
             with ledger.context.tracing():
                 for schema in schemas(kernel.assume(claim)):
                     if kind == "assumption":
-                        definitions.check_assumption(schema)
+                        definitions.check_assumption(ledger.context, schema)
                     else:
                         definitions.check(ledger.context, schema, earlier)
                         earlier.append(schema)

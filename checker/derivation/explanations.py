@@ -1,4 +1,4 @@
-"""Why a step failed, and the one small change that would mend it. Each suggestion is tried before it is made."""
+"""Why a step failed, and the one small change that would mend it. Each is tried before it is suggested."""
 
 from __future__ import annotations
 
@@ -196,13 +196,10 @@ def _lone_factors(claim: Term, expectation: Term) -> list[Term]:
 def _outside_range(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
     for condition in unique(c for _, c in attempt.trail.missing if conditions.is_range(c)):
         for relation in _relations(claim):
-            if condition.free and condition.free <= relation.free | ledger.context.mentioned:
-                if _follows(attempt, _replaced(claim, relation, Implies(condition, relation))):
-                    yield (
-                        "What this uses holds on a shorter range. It follows only where ",
-                        conditions.two_sided(condition),
-                        ".",
-                    )
+            fits = condition.free and condition.free <= relation.free | ledger.context.mentioned
+            if fits and _follows(attempt, _replaced(claim, relation, Implies(condition, relation))):
+                where = conditions.two_sided(condition)
+                yield ("What this uses holds on a shorter range. It follows only where ", where, ".")
 
 
 def _missing_condition(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:

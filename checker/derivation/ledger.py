@@ -33,7 +33,7 @@ def _setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
 
 
 def observe(listener: Listener) -> Any:
-    """While this is open, `listener(derivation, entry)` hears of each new derivation (with None) and entry."""
+    """Inside, `listener(derivation, entry)` hears of each new derivation (with None) and entry."""
     return _setting(listeners, (*listeners.get(), listener))
 
 
@@ -74,7 +74,7 @@ class Ledger:
         self.by_name: dict[str, Line] = {}
         self.hypotheses: dict[Term, Line] = {}  # by the claim that the kernel assumed
         self.failed: dict[Term, Step] = {}  # likewise
-        self.arithmetic: list[Fact] = []  # what the steps owe to Z3, until it is reviewed
+        self.inferences: list[Fact] = []  # made by the steps, and not yet looked over for a contradiction
         self.stale: set[Line] = set()
         self._started_from: dict[Line, Line | None] = {}
         self._positions: dict[Entry, int] = {}
@@ -91,9 +91,8 @@ class Ledger:
             raise InputError('a line needs a name first, as in d.step("descent", claim)')
         if name in self.by_name:
             if not in_notebook():
-                raise InputError(
-                    f"two lines are named '{name}'; the first is on line {self.by_name[name].entry.place.line}"
-                )
+                first = self.by_name[name].entry.place.line
+                raise InputError(f"two lines are named '{name}'; the first is on line {first}")
             self._withdraw(self.by_name[name])
 
     def assume(self, entry: Hypothesis) -> Line:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker.entries import Hypothesis, Message, Rate, Step, Verdict
-from checker.kernel import Fact, TooLarge
+from checker.kernel import Fact, TooLarge, canonical
 from checker.search.contradictions import contradiction
 from checker.search.schemas import schemas
-from checker.search.shapes import subterms
+from checker.search.shapes import scalar_parts, subterms
 from checker.terms import INTEGER, LIMITS
 
 from .ledger import Ledger
@@ -35,24 +35,40 @@ def check_defined(ledger: Ledger, line: Line) -> None:
 
 
 def tied_horizon(ledger: Ledger, fact: Fact) -> Message | None:
-    """Objects to a claim that lets a horizon vary while it holds fixed something that depends on that
-    horizon.
-    """
+    """Objects to a claim that lets a horizon vary while it holds fixed something that depends on that horizon."""
     for binder in (part for part in subterms(fact.claim) if part.op in LIMITS or part.op == "forall"):
         horizon = binder.parts[0]
         if horizon.sort is not INTEGER or horizon.head not in ledger.context.mentioned:
             continue
+        ties = [
+            ("A condition of the claim", c)
+            for s in schemas(fact)
+            for c in s.conditions
+            if binder.op in LIMITS
+        ]
+        ties += [(f"'{line.entry.name}'", s.conclusion) for line in ledger.stated for s in schemas(line.fact)]
+        used = [
+            (f"'{line.entry.name}'", line.fact)
+            for line in ledger.stated
+            if line.fact.hypotheses <= fact.hypotheses
+        ]
+        culprits = [
+            (name, hypothesis.claim.free)
+            for name, hypothesis in used
+            if horizon.head in hypothesis.claim.free
+        ]
         moving = {horizon.head}
-        for line in ledger.stated * 2:  # twice, since a definition may use a later one
-            used = line.fact.hypotheses <= fact.hypotheses and horizon.head in line.fact.claim.free
-            tied = line.fact.claim.free & binder.free if used else set()
-            for equation in (s.conclusion for s in schemas(line.fact) if s.conclusion.op == "="):
-                if not moving.isdisjoint(equation.free):
-                    tied |= {equation.parts[0].head} if equation.parts[0].op == "apply" else equation.free
-            moving |= tied
-            if names := sorted(symbol.name for symbol in tied & binder.free):
+        for name, relation in ties * 2:  # twice, since a definition may use a later one
+            left = relation.parts[0] if relation.op == "=" else relation
+            if relation.op == "=" and not moving.isdisjoint(relation.free):
+                culprits.append((name, frozenset([left.head]) if left.op == "apply" else relation.free))
+                moving |= culprits[-1][1]
+            elif horizon in scalar_parts(canonical(relation)):
+                culprits.append((name, relation.free))
+        for name, symbols in culprits:
+            if tied := sorted(symbol.name for symbol in symbols & binder.free):
                 return (
-                    f"'{line.entry.name}' ties {names[0]} to ",
+                    f"{name} ties {tied[0]} to ",
                     horizon,
                     ", so it cannot be held fixed while ",
                     horizon,
@@ -62,14 +78,12 @@ def tied_horizon(ledger: Ledger, fact: Fact) -> Message | None:
 
 
 def check_consistency(ledger: Ledger, since: Sequence[Line] = ()) -> None:
-    """Fail the derivation if its hypotheses, or those that a scope has added `since`, prove a contradiction."""
+    """Fail the derivation if its hypotheses, or those added `since`, prove a contradiction."""
     stated = ledger.stated
     context = ledger.context.emptied().including(line.fact for line in stated)
     new = [line.fact for line in stated if line not in since]
-    inferences = sorted(
-        (f for f in ledger.arithmetic if f.hypotheses <= context.hypotheses), key=lambda f: f.detail
-    )
-    ledger.arithmetic.clear()
+    inferences = [fact for fact in ledger.inferences if fact.hypotheses <= context.hypotheses]
+    ledger.inferences = [fact for fact in ledger.inferences if not fact.hypotheses <= context.hypotheses]
     if (fact := contradiction(context, [line.fact for line in stated], new, inferences)) is None:
         return
     guilty = ledger.sorted(ledger.hypotheses[claim].entry for claim in fact.hypotheses)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from checker import kernel
 from checker.entries import Hypothesis, Message, Step, Verdict
@@ -35,10 +35,10 @@ def accept(ledger: Ledger, step: Step, proof: Fact, attempts: Sequence[Attempt])
         step.verdict, step.message = "invalid", tie
         return ledger.admit(step, fact.claim)
     lines = ChainMap(*(attempt.scene.sources for attempt in attempts), ledger.by_fact)
-    used = set(fact.ancestry(stop=lines.__contains__))
+    used = dict.fromkeys(fact.ancestry(stop=lines.__contains__))
     cited = (lines[source].entry for source in used if source in lines)
     step.verdict = verdict(ledger, fact)
-    ledger.arithmetic += [source for source in used if source.rule == "arithmetic" and source not in lines]
+    ledger.inferences += [f for f in used if f.rule in ("arithmetic", "combine") and f not in lines]
     step.cites = ledger.sorted(
         entry for entry in cited if not (isinstance(entry, Hypothesis) and entry.kind == "sign")
     )
@@ -52,11 +52,11 @@ def accept(ledger: Ledger, step: Step, proof: Fact, attempts: Sequence[Attempt])
     return ledger.enter(Line(ledger, step, fact))
 
 
-def _needless(attempt: Attempt, hint: Hint, used: set[Fact]) -> Message:
+def _needless(attempt: Attempt, hint: Hint, used: Mapping[Fact, None]) -> Message:
     facts = attempt.scene.facts(hint)
     while isinstance(hint, Instance):
         hint = hint.hint
-    if not facts or not used.isdisjoint(facts):
+    if not facts or not used.keys().isdisjoint(facts):
         return ()
     if isinstance(hint, Line):
         return (f"This step does not need '{hint.entry.name}'.",)

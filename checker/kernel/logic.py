@@ -85,7 +85,7 @@ def instantiate(fact: Fact, value: Term) -> Fact:
 
 
 def specialise(fact: Fact, values: Mapping[Symbol, Lambda]) -> Fact:
-    """P ⊢ P with values for its free symbols, in its hypotheses too; if each value may stand for its symbol."""
+    """P ⊢ P with values for its free symbols, in its hypotheses too; if each may stand for its symbol."""
     for symbol, value in values.items():
         _require_fit(symbol, value, [fact.claim, *fact.hypotheses])
     hypotheses = frozenset(substitute(hypothesis, values) for hypothesis in fact.hypotheses)

@@ -103,7 +103,7 @@ def _antidifference(index: Term, degree: int) -> Term:
 
 
 def partial_fractions(context: Context, sums: Sequence[Term]) -> list[Fact]:
-    """Each sum whose terms have two factors that are linear in the index, one of them a divisor, taken apart."""
+    """Each sum whose terms have two factors linear in the index, one of them a divisor, taken apart."""
     equations = []
     for summation in sums:
         index, limits = context.unused(summation.parts[0], summation), summation.parts[2:]

@@ -45,7 +45,7 @@ def contradiction(
     context: Context, stated: Sequence[Fact], new: Sequence[Fact], inferences: Sequence[Fact] = ()
 ) -> Fact | None:
     """A proof of falsehood from the `stated` hypotheses, in which one of the `new` ones could take part, or
-    from the premises of one of the arithmetic `inferences` that the steps made.
+    from the premises of one of the `inferences` that the steps made.
     """
     everything, fresh = ([schema for fact in facts for schema in schemas(fact)] for facts in (stated, new))
     attempts = [partial(attempt, context, everything, fresh) for attempt in (_among_scalars, _along_a_line)]
@@ -57,7 +57,7 @@ def contradiction(
 
 def _among_premises(context: Context, inferences: Sequence[Fact]) -> Fact:
     for premises in dict.fromkeys(fact.premises for fact in inferences):
-        plain = [fact for fact in premises if fact.claim.op not in STRUCTURE]
+        plain = [fact for fact in premises if fact.claim.op not in STRUCTURE and not is_geometric(fact.claim)]
         if len(plain) > 1 and follows(context, FALSE, plain):
             return prove_scalar(context, FALSE, plain)
     raise Stuck(FALSE)

@@ -206,7 +206,7 @@ def _lifted(context: Context, fact: Fact, expectations: bool, pathwise: bool) ->
 
 
 def _written_vectors(claims: Sequence[Term], wide: bool) -> tuple[Term, ...]:
-    """The vectors whose squares a paper would drop: those in a norm, even in the first or last term of a sum."""
+    """The vectors whose squares a paper would drop: those in a norm, even at either end of a sum."""
     parts = [part for claim in claims for part in outside_binders(claim)]
     ends = [part.at(end) for part in parts if part.op == "sum" for end in part.parts[2:]]
     parts += [part for term in ends for part in outside_binders(term) if part.op == "norm"]

@@ -145,7 +145,7 @@ class Suggestion:
 
 
 def _unknowns(polys: Sequence[Poly]) -> set[Term]:
-    """The atoms in which the problem is to be linear: those that hold a vector, and those others that can be."""
+    """The atoms in which the problem is linear: those that hold a vector, and any others that can be."""
     monomials = [monomial for poly in polys for monomial in poly.terms]
     atoms = unique(base for monomial in monomials for base, _ in monomial)
     dividing = {part for m in monomials for base, n in m if n < 0 for part in scalar_parts(base)}

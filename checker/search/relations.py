@@ -50,7 +50,7 @@ def prover(goal: Term, facts: Sequence[Fact]) -> Prover:
 
 
 def is_routine(schema: Schema) -> bool:
-    """Whether side conditions may use this: it has no vector, or gives a sign, a membership or a definition."""
+    """Whether side conditions may use this: it has no vector, or is a sign, membership or definition."""
     claim = schema.conclusion
     if claim.op not in ORDERS and claim.op != "=":
         return True

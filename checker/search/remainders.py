@@ -19,7 +19,7 @@ Parts = list[tuple[Term, Fact]]
 
 
 def as_squares(context: Context, poly: Poly) -> tuple[Parts, Poly]:
-    """Complete squares in the inner products, by an LDLᵀ factorisation. Returns them and what has no vector."""
+    """Complete squares in the inner products, by an LDLᵀ factorisation. Returns them and the rest."""
     rows = poly.split(lambda base: base.op == "dot")
     gram: dict[Term, dict[Term, Poly]] = {}
     for row, coefficient in rows.items():

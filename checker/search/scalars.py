@@ -74,7 +74,7 @@ def _laws(
 
 
 def _connected(context: Context, terms: Sequence[Term], start: Sequence[Fact], reach: int) -> list[Fact]:
-    """Ambient facts linked to the terms by shared unknowns. `reach` rounds of instances may bring new ones."""
+    """Ambient facts linked to the terms by shared unknowns. `reach` rounds may bring new unknowns."""
     found = {canonical(fact.claim): fact for fact in start}
     seen: dict[Term, None] = {}
     frontier = [*terms, *found]

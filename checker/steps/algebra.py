@@ -110,7 +110,7 @@ def _product(u: Term, v: Term) -> Term:
 def cauchy_schwarz(
     a: object, b: object, over: tuple[Term, object, object] | Callable[[Term], Term] | None = None
 ) -> Move:
-    """⟨a, b⟩² ≤ ‖a‖²‖b‖², and its square root. `over` a range `(t, 1, T)` it is for sums, and `over=E` for E."""
+    """⟨a, b⟩² ≤ ‖a‖²‖b‖², and its square root. It is for sums `over=(t, 1, T)`, and for E `over=E`."""
     u, v = lift(a), lift(b)
 
     def averaged(term: Term) -> Term:

@@ -54,7 +54,7 @@ def telescope(index: Term, lower: object, upper: object, of: Hint | None = None)
         line = schema.conclusion
         if not (pairs := _pairs(line, index)):
             return sum_over(context, schema, index, first, last)
-        # With each later term written as the earlier one at the next index, the sums cancel by their form alone.
+        # With each later term written as the earlier one at the next index, the sums cancel by form alone.
         terms = _terms(line)
         earlier = [terms[a] for a, _ in pairs]
         for a, b in pairs:

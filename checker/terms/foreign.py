@@ -30,7 +30,8 @@ def exact(value: float) -> Fraction:
         if float(short := f"{value:.12g}") == value:
             return Fraction(short)
         simple = Fraction(value).limit_denominator(100_000)
-        if abs(simple - Fraction(value)) <= 2 * math.ulp(value) and abs(simple.numerator) < 10**7:
+        error = max(2 * math.ulp(value), 2**-53)  # 1 - 0.999 has the error of 0.999
+        if abs(simple - Fraction(value)) <= error and 0 < abs(simple.numerator) < 10**7:
             return simple
     raise InputError(f"{value!r} is not a simple fraction; write it exactly, as in sqrt(2) or Rational(1, 7)")
 

@@ -306,7 +306,8 @@ def _unfolded(abbreviation: Any, arguments: Sequence[Term]) -> Term:
     for parameter, argument in zip(meaning.parameters, arguments, strict=True):
         if argument.random and not parameter.random and parameter in meaning.body.modal:
             raise InputError(
-                f"{abbreviation.name} has {parameter.name} under E, which would average its random argument too; "
+                f"{abbreviation.name} has {parameter.name} under E, which would average a random "
+                "argument too; "
                 f"to average over one sample with {parameter.name} held fixed, define it with mean(xi, ...)"
             )
     return meaning(*arguments)
