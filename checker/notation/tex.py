@@ -74,6 +74,11 @@ def _whole(box: Box, style: int) -> _Part:
     return _merge(_spell(box, style, 0))
 
 
+def _bare(box: Box) -> Box:
+    """Without the brackets that the bar of a fraction or a root makes needless."""
+    return box.body if isinstance(box, Fence) and box.linear else box
+
+
 def _holds_brackets(box: Box) -> bool:
     if isinstance(box, Row):
         return any(map(_holds_brackets, box.items))
@@ -81,7 +86,7 @@ def _holds_brackets(box: Box) -> bool:
 
 
 def _fence(box: Fence, style: int, depth: int) -> list[_Part]:
-    if box.linear and style != SCRIPT:
+    if box.linear and style == DISPLAY:
         return _spell(box.body, style, depth)
     inside = _spell(box.body, style, depth + 1)
     height = max((part.height for part in inside), default=0)
@@ -133,18 +138,14 @@ def _spell(box: Box, style: int, depth: int) -> list[_Part]:
             return _fence(box, style, depth)
         case Scripts():
             return _scripts(box, style, depth)
-        case Quotient(top, bottom) if style == SCRIPT:
-            return [_merge([_whole(top, style), _Part("/", 0.5), _whole(bottom, style)])]
+        case Quotient(top, bottom) if style != DISPLAY:
+            return [*_spell(top, style, depth), _Part("/", 0.5), *_spell(bottom, style, depth)]
         case Quotient(top, bottom):
-            upper, lower = _whole(top, INLINE), _whole(bottom, INLINE)
-            width = max(upper.width, lower.width) * (1 if style == DISPLAY else 0.78) + 0.25
-            return [_Part(f"\\frac{{{upper.tex}}}{{{lower.tex}}}", width, 3 if style == DISPLAY else 1)]
+            upper, lower = _whole(_bare(top), INLINE), _whole(_bare(bottom), INLINE)
+            width = max(upper.width, lower.width) + 0.25
+            return [_Part(f"\\frac{{{upper.tex}}}{{{lower.tex}}}", width, 3)]
         case Root(body):
-            inside = (
-                _whole(body, style)
-                if not (isinstance(body, Fence) and body.linear)
-                else _whole(body.body, style)
-            )
+            inside = _whole(_bare(body), style)
             return [_Part(f"\\sqrt{{{inside.tex}}}", inside.width + 0.9, inside.height)]
         case Cases(rows):
             cells = [(_whole(value, INLINE), _whole(when, INLINE)) for value, when in rows]

@@ -93,8 +93,9 @@ def test_a_wrong_call_exits_2(arguments):
     assert stop.value.code == 2
 
 
-def test_a_failed_step_counts_inside_try_and_when_the_derivation_is_forgotten(run):
-    source = OPENING + 'try:\n    d.step("wrong", a <= b)\nexcept Exception:\n    pass\ndel d\n'
+@pytest.mark.parametrize("claim", ["a <= b", "a == b"])
+def test_a_failed_step_counts_inside_try_and_when_the_derivation_is_forgotten(run, claim):
+    source = TRUE + f'try:\n    d.step("wrong", {claim})\nexcept Exception:\n    pass\ndel d\n'
     assert run(write("hidden.py", source))[0] == 1
 
 

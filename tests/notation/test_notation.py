@@ -133,8 +133,11 @@ def test_text_keeps_order_and_meaning(term, expected):
         (sqrt(a + b), r"\sqrt{a + b}"),
         (eta[t] * a, r"\eta_t a"),
         (ForAll(t, eta[t] > 0, t >= 1), r"\eta_t > 0 \quad\text{for }t \ge 1"),
+        ((a / (2 * b) + c) / sqrt(T), r"\frac{a/(2b) + c}{\sqrt{T}}"),
+        (a / (b / c), r"\frac{a}{b/c}"),
+        ((a / b * c) / G, r"\frac{(a/b)c}{G}"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_latex_is_what_an_author_would_write(term, expected):
     assert latex(term) == expected
