@@ -21,7 +21,7 @@ def adagrad(d, t, R, C, gradient):
 
 d = Derivation("AdaGrad-Norm, on every path")
 T, t, R, C = d.horizon("T"), d.indices("t", start=1), d.scalars("R", positive=True), d.sets("C")
-f, phi = Function(d, "f", gradient="g", per=t, on=C), d.vectors("varphi", random=True)
+f, phi = Function(d, "f", gradient="g", per=t, on=C, random=True), d.vectors("varphi", random=True)
 convex(f)
 d.assume("feasible comparator", In(phi, C))
 x, g, S, eta, sums, steps, _ = adagrad(d, t, R, C, f.gradient)

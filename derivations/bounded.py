@@ -13,7 +13,7 @@ t = d.indices("t", start=1, end=T)
 R, G = d.scalars("R G")
 alpha, eta = d.scalars("alpha", positive=True), d.sequences("eta")
 x, phi, C = d.iterates("x", start=1), d.vectors("varphi", random=True), d.sets("C")
-f = Function(d, "f", gradient="g", per=t, on=C)
+f = Function(d, "f", gradient="g", per=t, on=C, random=True)
 g = f.gradient(t, x[t])
 
 Pi, _ = projection(d, C)

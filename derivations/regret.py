@@ -10,7 +10,7 @@ T = d.horizon("T")
 t = d.indices("t", start=1, end=T)
 R, eta = d.scalars("R"), d.sequences("eta", random=True)
 x, phi, C = d.iterates("x", start=1), d.vectors("varphi", random=True), d.sets("C")
-f = Function(d, "f", gradient="g", per=t, on=C)
+f = Function(d, "f", gradient="g", per=t, on=C, random=True)
 g, gap = f.gradient(t, x[t]), f[t](x[t]) - f[t](phi)
 
 Pi, projects = projection(d, C)

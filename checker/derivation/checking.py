@@ -10,7 +10,7 @@ from typing import Any
 from checker.entries import Message
 from checker.kernel import Fact, Refused, TooLarge, conditions
 from checker.search import Context, Stuck, Trail
-from checker.search.context import Prover
+from checker.search.context import WORK_LIMIT, Prover, Unproved
 from checker.search.relations import is_routine, prover
 from checker.search.schemas import Schema
 from checker.steps.hints import Hint, Instance, Move, Scene, only
@@ -43,9 +43,9 @@ class Attempt:
     def reason(self) -> str:
         return " and ".join(dict.fromkeys(move.reason for move in self.moves if move.reason))
 
-    def run(self) -> None:
+    def run(self, limit: int = WORK_LIMIT) -> None:
         try:
-            with self.scene.context.tracing() as self.trail:
+            with self.scene.context.tracing(limit) as self.trail:
                 self.claim = self.claim if self.claim is not None else self._computed()
                 self._gather()
                 context = self.context()
@@ -63,7 +63,7 @@ class Attempt:
             )
             self.obstacle, self.limited = (f"Gave up: {reason}.",), True
         except Stuck as stuck:
-            if stuck.claim is not self.claim:
+            if not isinstance(stuck, Unproved):
                 self.trail.missing.append((self.scene.context, stuck.claim))
 
     @property

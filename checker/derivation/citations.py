@@ -52,6 +52,10 @@ class Citations:
     def context(self) -> Context:
         return self.ledger.context
 
+    def again(self) -> Citations:
+        """The same scene, before any transformation has changed its line."""
+        return Citations(self.ledger, self.symbols, self.start, self.helpers, self.show)
+
     def facts(self, hint: Hint | None, values: Values | None = None) -> list[Fact]:
         if hint is None:
             if self.line is None and self.start is None:

@@ -23,7 +23,8 @@ from checker.search.shapes import (
     unique,
     variables,
 )
-from checker.steps import induction, monotone, tower
+from checker.steps import cauchy_schwarz, induction, monotone, tower
+from checker.steps.hints import Move
 from checker.steps.logic import one_step
 from checker.steps.written import edited, scaled, summands
 from checker.terms import FALSE, INTEGER, ORDERS, Implies, InputError, Term, make
@@ -57,6 +58,8 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
         if attempt.obstacle and not (attempt.limited and attempt.trail.leftovers):
             return
         step.message = FALSE_CLAIM if step.verdict == "refuted" else attempt.obstacle or UNPROVED
+        if attempt.trail.stage:
+            step.message = (*step.message, " It fails ", *attempt.trail.stage, ".")
         step.leftover = leftover(attempt, claim)
         causes = [
             _escaped_index,
@@ -67,7 +70,7 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
             _missing_condition,
             _outside_range,
         ]
-        for find in causes if step.verdict == "refuted" else [_uncited, _unnamed_move, *causes]:
+        for find in causes if step.verdict == "refuted" else [_wrong_range, _uncited, _unnamed_move, *causes]:
             with suppress(OutOfWork), ledger.context.tracing(ALL_TRIALS):
                 if cause := next(find(ledger, attempt, claim), None):
                     step.message = cause
@@ -109,7 +112,7 @@ def _uncited(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]
     ]
     unused.sort(key=lambda line: (isinstance(line.entry, Step), len(line.fact.claim.free - wanted)))
     for line in unused:
-        with suppress(OutOfWork), ledger.context.tracing(TRIAL_WORK // 2):
+        with suppress(OutOfWork), ledger.context.tracing(TRIAL_WORK):
             if _follows(attempt, claim, [line.fact]):
                 yield (f"This follows if the step also cites '{line.entry.name}'.",)
         ledger.context.trail.spend(ALL_TRIALS // MAX_LINES)
@@ -122,10 +125,23 @@ def _unnamed_move(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Mes
     )
     indices = [v for s in schemas(kernel.assume(claim)) for v in variables(s.conclusion) if v.sort is INTEGER]
     moves.update((f"induction({index})", induction(index)) for index in indices[:2])
+    written = [part for fact in attempt.facts for part in subterms(fact.claim) if fact.claim.op != "forall"]
+    dots = unique(p for p in (*subterms(claim), *written) if p.op == "dot" and p.parts[0] is not p.parts[1])
+    moves.update((f"cauchy_schwarz({p.parts[0]}, {p.parts[1]})", cauchy_schwarz(*p.parts)) for p in dots[:2])
     for name, move in moves.items():
         with suppress(InputError, Stuck, Refused):
             if _follows(replace(attempt, hints=[move, *attempt.hints]), claim, move.facts(attempt.scene)):
                 yield (f"This follows if the step also names {name}.",)
+
+
+def _wrong_range(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
+    for position, hint in enumerate(attempt.hints):
+        for limits, move in hint.nearby() if isinstance(hint, Move) else ():
+            hints = [*attempt.hints[:position], move, *attempt.hints[position + 1 :]]
+            trial = Attempt(attempt.scene.again(), hints, claim)
+            trial.run(TRIAL_WORK // 2)
+            if trial.fact is not None:
+                yield ("This follows if the sum runs from ", limits[0], " to ", limits[1], ".")
 
 
 def _is_one_step(line: Line) -> bool:

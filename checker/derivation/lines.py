@@ -55,5 +55,8 @@ class Line(Hint):
 class Rates(tuple[Rate, ...]):
     """One row for each range of a schedule's parameters."""
 
+    def __repr__(self) -> str:
+        return str(display(self)["text/plain"])
+
     def _repr_mimebundle_(self, **options: object) -> Any:
         return display(self)

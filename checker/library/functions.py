@@ -18,7 +18,7 @@ class Function:
     """A real function of a vector, with a gradient or a chosen subgradient: `f(x)` and `f.gradient(x)`.
 
     With `per=samples` it is a loss on one sample, `f(samples[t], x)`. With `per=t` it is a sequence of
-    functions, `f[t](x)`, which may depend on the samples. With `on=C`, what is assumed of it holds on that
+    functions, `f[t](x)`. With `on=C`, what is assumed of it holds on that
     set only.
     """
 
@@ -29,10 +29,11 @@ class Function:
         gradient: str | None = None,
         per: Symbol | Term | None = None,
         on: Symbol | None = None,
+        random: bool = False,
     ) -> None:
         self.d, self.name, self.domain = d, name, on
         self.family = () if per is None else (xi if isinstance(per, Symbol) else per,)
-        declare = partial(d.functions, random=isinstance(per, Term))
+        declare = partial(d.functions, random=random)
         self.value = declare(name, *self.family, v)
         self.gradient = declare(gradient or f"grad_{name}", *self.family, v, vector=True)
 

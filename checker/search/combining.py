@@ -11,7 +11,7 @@ from checker.kernel import Fact, Monomial, Poly, canonical, difference
 from checker.kernel.polynomial import total
 from checker.terms import FALSE, ONE, TRUE, Eq, Term, relation
 
-from . import remainders
+from . import remainders, tuning
 from .context import Leftover, Prover, Stuck
 from .gathering import Problem
 from .multipliers import FORBIDDEN, Column, Rows, System
@@ -76,12 +76,22 @@ class Combiner:
         prices = self._exact_price, self._goal_first, self._squares_only, None, lambda _: 1.0
         seen = set()
         plans = [self._plan(self.system, price, squares=price is prices[0]) for price in prices]
-        if self.system is not None and any(base.op == "sum" for base in self.system.unknowns):
+        if self.system is not None and self.system.columns:
             plans.append(self._plan(self.system.with_constants(), self._constants_first, squares=False))
         for plan in plans:
             if plan is not None and (key := (*(c for _, c in plan.parts), plan.left.term())) not in seen:
                 seen.add(key)
                 yield plan
+
+    def tuned(self, plan: Plan) -> Fact:
+        """The plan with one more premise, at a multiplier that completes the squares."""
+        for multiplier, column in tuning.tuned(
+            plan.left, self.system.columns if self.system else (), self.point
+        ):
+            with suppress(Stuck):
+                left = plan.left - multiplier * column.poly
+                return self.carry_out(Plan([*plan.parts, (multiplier, column)], plan.vanishing, left))
+        raise Stuck(self.goal)
 
     def directly(self) -> Fact:
         """By Z3, from the premises as they are."""
@@ -133,7 +143,9 @@ class Combiner:
         return 30.0 if self.system and row in self.system.goal else 1.0
 
     def _constants_first(self, row: Monomial) -> float:
-        return 1.0 if any(base.op == "sum" for base, _ in row) else 30.0
+        if any(base.op == "sum" for base, _ in row):
+            return 1.0
+        return self._squares_only(row) if any(is_geometric(base) for base, _ in row) else 300.0
 
     def _squares_only(self, row: Monomial) -> float:
         harmless = all("dot" in operators(base) or not is_geometric(base) for base, _ in row)

@@ -29,6 +29,10 @@ class Stuck(Exception):
         self.claim = claim
 
 
+class Unproved(Stuck):
+    """The same for a whole goal, as against a side condition."""
+
+
 class OutOfWork(TooLarge):
     """The search has spent what it was allowed."""
 
@@ -47,6 +51,7 @@ class Trail:
 
     limit: float = float("inf")
     work: int = 0
+    stage: tuple[str | Term, ...] = ()  # the part of an induction or a case split that failed
     missing: list[tuple[Context, Term]] = field(default_factory=list)
     leftovers: list[Leftover] = field(default_factory=list)
 
@@ -58,6 +63,14 @@ class Trail:
         self.work += work
         if self.is_spent:
             raise OutOfWork(f"the search reached its limit of {self.limit} units of work")
+
+    @contextmanager
+    def during(self, *stage: str | Term) -> Iterator[None]:
+        try:
+            yield
+        except (Stuck, OutOfWork):
+            self.stage = self.stage or stage
+            raise
 
     @contextmanager
     def within(self, work: float) -> Iterator[None]:

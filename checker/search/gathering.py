@@ -23,6 +23,7 @@ from .shapes import (
     outside_binders,
     scalar_parts,
     subterms,
+    unique,
 )
 
 MAX_INSTANCES = 60  # of each cited fact
@@ -137,6 +138,10 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     for vector in _written_vectors([goal, *(fact.claim for fact in used)], wide):
         if context.undefined(vector) is None:
             admit(kernel.square(vector), is_square=True)
+    for variance in (
+        list(_variances([target.claim, *(p.form.claim for p in premises.values())])) if wide else ()
+    ):
+        admit(variance, is_square=True)
     return Problem(context, target, tuple(premises.values()), rewriter)
 
 
@@ -203,6 +208,17 @@ def _lifted(context: Context, fact: Fact, expectations: bool, pathwise: bool) ->
             yield fact
         if expectations and fact.claim.random:
             yield kernel.expectation(fact)
+
+
+def _variances(claims: Sequence[Term]) -> Iterator[Fact]:
+    """The square of the deviation from its mean, for each vector whose mean square occurs."""
+    for part in unique(part for claim in claims for part in subterms(canonical(claim)) if is_closed(part)):
+        if (
+            part.op in ("mean", "expect")
+            and (body := part.parts[-1]).op == "dot"
+            and len(set(body.parts)) == 1
+        ):
+            yield kernel.square(body.parts[0] - part.with_parts(*part.parts[:-1], body.parts[0]))
 
 
 def _written_vectors(claims: Sequence[Term], wide: bool) -> tuple[Term, ...]:

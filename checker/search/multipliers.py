@@ -59,23 +59,29 @@ class System:
     def suggest(self, point: Point, price: Callable[[Monomial], float], squares: bool) -> Suggestion | None:
         """The cheapest combination at one point, or None if it leaves something in a forbidden row."""
         columns = self._usable([c for c in self.columns if squares or not c.is_square], price)
-        rows = list({row: None for rows in (self.goal, *(self.columns[c] for c in columns)) for row in rows})
+        values = [
+            {row: point(poly) for row, poly in rows.items()}
+            for rows in (self.goal, *(self.columns[c] for c in columns))
+        ]
+        prices = _distinct_rows(values, price)
+        rows = list(prices)
         if len(rows) * len(columns) > MAX_ENTRIES:
             return None
         position = {row: r for r, row in enumerate(rows)}
 
-        def numeric(entries: Rows) -> Vector:
-            values = {position[row]: point(poly) for row, poly in entries.items()}
-            size = max(map(abs, values.values()), default=0.0) or 1.0
-            return {r: value / size for r, value in values.items() if abs(value) > 1e-11 * size}
+        def numeric(entries: dict[Monomial, float]) -> Vector:
+            size = max(map(abs, entries.values()), default=0.0) or 1.0
+            return {
+                position[r]: x / size for r, x in entries.items() if r in position and abs(x) > 1e-11 * size
+            }
 
-        vectors = [numeric(self.columns[column]) for column in columns]
+        target, *vectors = map(numeric, values)
         for column, vector in list(zip(columns, vectors, strict=True)):
             if column.op == "=":
                 columns.append(column)
                 vectors.append({r: -value for r, value in vector.items()})
-        slack = [(price(row), price(row)) if row else (0.0, 0.01) for row in rows]
-        used, remainder = cheapest(numeric(self.goal), vectors, [1e-5 * c.cost for c in columns], slack)
+        slack = [(prices[row], prices[row]) if row else (0.0, 0.01) for row in rows]
+        used, remainder = cheapest(target, vectors, [1e-5 * c.cost for c in columns], slack)
         if any(rows[r] and price(rows[r]) >= FORBIDDEN for r in remainder):
             return None
         tight = sorted(
@@ -142,6 +148,24 @@ class System:
 class Suggestion:
     columns: tuple[Column, ...]
     tight: tuple[Monomial, ...]  # the rows that they cancel
+
+
+def _distinct_rows(
+    values: Sequence[dict[Monomial, float]], price: Callable[[Monomial], float]
+) -> dict[Monomial, float]:
+    """One of each set of rows that are multiples of one another, with the price of them all."""
+    entries: dict[Monomial, list[tuple[int, float]]] = {}
+    for position, column in enumerate(values):
+        for row, value in column.items():
+            entries.setdefault(row, []).append((position, value))
+    first: dict[object, tuple[Monomial, float]] = {}
+    prices: dict[Monomial, float] = {}
+    for row, found in entries.items():
+        size, cost = found[0][1] or 1.0, price(row)
+        shape = (cost, *((position, f"{value / size:.9e}") for position, value in found)) if row else ()
+        kept, kept_size = first.setdefault(shape, (row, size))
+        prices[kept] = prices.get(kept, 0.0) + cost * abs(size / kept_size)
+    return prices
 
 
 def _unknowns(polys: Sequence[Poly]) -> set[Term]:

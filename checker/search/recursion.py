@@ -98,7 +98,21 @@ def prove_member(context: Context, claim: Term) -> Fact:
         if canonical(claim) is claim:
             raise Stuck(claim)
         return kernel.restate(context.need(canonical(claim)), claim, context.need)
-    return _by_definition(context, claim, points[-1])
+    point = points[-1]
+    if point.head in context.inductions and any(part.op != "number" for part in point.parts):
+        raise Stuck(claim)
+    inner, start = context.following(point.head), _first_index(context, point)
+    with suppress(Stuck):
+        return _by_definition(inner, claim, point)
+    if start is None or point.parts[0].op == "number":
+        raise Stuck(claim)
+
+    def one_case(where: Context, case: Term) -> Fact:
+        return where.routine(case) or _by_definition(where, case, case.parts[claim.parts.index(point)])
+
+    n = Symbol("n", INTEGER)()
+    general = claim.with_parts(*(point.head(n) if part is point else part for part in claim.parts))
+    return induct(inner, general, n, start, point.parts[0], one_case)
 
 
 def _definitions(context: Context, leaf: Term) -> list[Schema]:

@@ -17,18 +17,20 @@ from checker.terms import (
     TRUE,
     VECTOR,
     ZERO,
+    Eq,
     Implies,
     Symbol,
     Term,
+    dot,
     relation,
 )
 
 from . import alignment
 from .combining import Combiner
-from .context import Context, OutOfWork, Prover, Stuck
+from .context import Context, OutOfWork, Prover, Stuck, Unproved
 from .gathering import Problem, gather
 from .schemas import Schema, schemas
-from .shapes import is_geometric, operators, scalar_parts, subterms, unique, unknowns
+from .shapes import SPARE, is_closed, is_geometric, operators, scalar_parts, subterms, unique, unknowns
 
 MAX_DEPTH = 3  # of sums and averages opened one inside another
 FIRST_TRY = 500  # units of work
@@ -82,7 +84,7 @@ class Search:
         if canonical(goal) is TRUE:
             return kernel.evaluate(goal, context.need)
         if (key := (context.hypotheses, canonical(goal))) in self.failed:
-            raise Stuck(goal)
+            raise Unproved(goal)
         self.failed.add(key)  # which also stops a search from meeting its own goal again
         trail = context.trail
         missing, leftovers = len(trail.missing), len(trail.leftovers)
@@ -92,7 +94,7 @@ class Search:
             self.failed.discard(key)
             raise
         if fact is None:
-            raise Stuck(goal)
+            raise Unproved(goal)
         self.failed.discard(key)
         del trail.missing[missing:], trail.leftovers[leftovers:]  # false starts explain nothing
         return fact
@@ -116,17 +118,24 @@ class Search:
             if goal.op in LIMITS:
                 return
         elif goal.parts[0].sort is VECTOR:
-            yield partial(self._equal_vectors, context, goal)
+            yield from (partial(way, context, goal) for way in (self._along_any_vector, self._at_no_distance))
             return
-        seen = set()
+        seen, rewritten = set(), []
         for wide, rewrite in (False, True), (True, True), (True, False):
             problem = gather(context, goal, cited, wide, rewrite)
             if (claims := frozenset(problem.claims)) not in seen:
                 seen.add(claims)
+                rewritten.append(problem.claims[0])
                 yield from self._on_problem(problem)
-        yield from self._restated(context, goal)
+        yield from self._restated(context, goal, rewritten[0])
 
-    def _equal_vectors(self, context: Context, goal: Term) -> Fact:
+    def _along_any_vector(self, context: Context, goal: Term) -> Fact:
+        """Two vectors are equal if their inner products with every vector are."""
+        probe, gap = context.unused(SPARE[VECTOR], goal), goal.parts[0] - goal.parts[1]
+        everywhere = kernel.generalise(probe, self.prove(context, Eq(dot(probe, gap), 0)))
+        return kernel.restate(kernel.instantiate(everywhere, gap), goal, context.need)
+
+    def _at_no_distance(self, context: Context, goal: Term) -> Fact:
         square = kernel.square(goal.parts[0] - goal.parts[1])
         return kernel.arithmetic(
             goal, [square, self.prove(context, square.claim.parts[0] <= 0)], context.need
@@ -144,9 +153,10 @@ class Search:
         plans = [(plan, combiner) for combiner in combiners for plan in combiner.plans()]
         for plan, combiner in sorted(plans, key=lambda pair: pair[0].difficulty):
             yield partial(combiner.carry_out, plan)
+        yield from (partial(combiner.tuned, plan) for plan, combiner in plans if not plan.difficulty[0])
         yield from (combiner.directly for combiner in combiners[::-1][:2])
 
-    def _restated(self, context: Context, goal: Term) -> Iterator[Attempt]:
+    def _restated(self, context: Context, goal: Term, rewritten: Term) -> Iterator[Attempt]:
         """Other goals that give this one: two inequalities, both sides squared, or one for each case."""
         again = Search(self.cited, self.indices, self.depth, self.failed).prove
         if goal.op == "=":
@@ -163,7 +173,8 @@ class Search:
                 yield lambda: _root_of(
                     context, goal, again(context, relation(op, small**2, large**2)), small, large
                 )
-        for part in scalar_parts(canonical(goal)):
+        choices = (part for part in subterms(rewritten) if part.op == "if" and is_closed(part))
+        for part in (*scalar_parts(canonical(goal)), *choices):
             if part.op in ("if", "min", "max", "abs") and len(context.local) < 12:
                 first, second, *_ = (*part.parts, ZERO)
                 condition = first if part.op == "if" else first <= second

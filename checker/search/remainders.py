@@ -16,19 +16,26 @@ from .context import Context, Prover, Stuck
 from .shapes import SPARE, as_fraction, is_geometric, reduced
 
 Parts = list[tuple[Term, Fact]]
+Gram = dict[Term, dict[Term, Poly]]
+
+
+def gram_form(poly: Poly) -> Gram | None:
+    """The symmetric matrix of the inner products, if the polynomial is linear in them."""
+    gram: Gram = {}
+    for row, coefficient in poly.split(lambda base: base.op == "dot").items():
+        if len(row) > 1 or (row and row[0][1] != 1):
+            return None
+        if row and not coefficient.is_zero:
+            u, v = row[0][0].parts
+            entry = coefficient if u is v else coefficient * constant(2).inverse()
+            gram.setdefault(u, {})[v] = gram.setdefault(v, {})[u] = entry
+    return gram
 
 
 def as_squares(context: Context, poly: Poly) -> tuple[Parts, Poly]:
     """Complete squares in the inner products, by an LDLᵀ factorisation. Returns them and the rest."""
-    rows = poly.split(lambda base: base.op == "dot")
-    gram: dict[Term, dict[Term, Poly]] = {}
-    for row, coefficient in rows.items():
-        if row:
-            if len(row) > 1 or row[0][1] != 1:
-                raise Stuck(poly.term() >= 0)
-            u, v = row[0][0].parts
-            entry = coefficient if u is v else coefficient * constant(2).inverse()
-            gram.setdefault(u, {})[v] = gram.setdefault(v, {})[u] = entry
+    if (gram := gram_form(poly)) is None:
+        raise Stuck(poly.term() >= 0)
     parts = []
     while gram := {u: entries for u, entries in gram.items() if entries}:
         context.trail.spend(len(gram))
@@ -44,10 +51,10 @@ def as_squares(context: Context, poly: Poly) -> tuple[Parts, Poly]:
                 gram[u][v] = reduced(gram[u].get(v, constant(0)) - entries[u] * ratio)
                 if gram[u][v].is_zero:
                     del gram[u][v]
-    return parts, rows.get((), constant(0))
+    return parts, poly.split(lambda base: base.op == "dot").get((), constant(0))
 
 
-def _pivot(context: Context, gram: dict[Term, dict[Term, Poly]]) -> Term:
+def _pivot(context: Context, gram: Gram) -> Term:
     if any(u not in entries for u, entries in gram.items()):
         raise Stuck(ZERO >= ONE)  # a vector with no square of its own can make the form negative
     for u in sorted(gram, key=lambda u: (len(gram[u][u].terms), gram[u][u].value is None)):

@@ -64,6 +64,7 @@ class Rewriter:
     def __call__(self, term: Term) -> tuple[Fact, ...]:
         if term not in self._found:
             self._found[term] = tuple(dict.fromkeys(self._equations(term))) if self._may_change(term) else ()
+            self.context.trail.spend(len(self._found[term]) // 4)
         return self._found[term]
 
     def _may_change(self, term: Term) -> bool:
@@ -115,7 +116,9 @@ class Rewriter:
         limits, body = binder.parts[2:], binder.at(variable)
         covered = between(variable, *limits) if limits else None
         inner = self.context if covered is None else self.context.assuming(covered)
-        equations = Rewriter(inner, self.rules, self.tower)(canonical(body))
+        equations = Rewriter(inner, [rule for rule in self.rules if not rule.recurs_in_a_sum], self.tower)(
+            canonical(body)
+        )
         if not equations:
             return []
         pointwise = kernel.equate(canonical(body), equations)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.terms import INTEGER, ORDERS, RANGED, SAMPLE, VECTOR, Lambda, Symbol, Term, dot, substitute
 
-from .shapes import ARITHMETIC, is_bound, is_closed, is_geometric, slope, subterms, unique
+from .shapes import ARITHMETIC, as_fraction, is_bound, is_closed, is_geometric, slope, subterms, unique
 
 Binding = dict[Term, Term]
 MAX_COMBINATIONS = 2_000
@@ -48,6 +48,12 @@ class Schema:
             if is_atom and not circular and self.symbols <= left.free and left not in self.variables
             else None
         )
+
+    @cached_property
+    def recurs_in_a_sum(self) -> bool:
+        """Whether this defines a term by a sum of earlier ones, so that unfolding it under a sum has no end."""
+        left, right = self.conclusion.parts
+        return left.op == "apply" and any(p.op in RANGED and left.head in p.free for p in subterms(right))
 
     @cached_property
     def curvature(self) -> Term | None:
@@ -121,7 +127,7 @@ class Schema:
         if pattern.free.isdisjoint(self.symbols):
             return binding if pattern is target or not is_closed(pattern) else None
         if pattern.is_variable:
-            usable = is_closed(target) or (target.is_variable and target.sort is SAMPLE)
+            usable = all(symbol.sort is SAMPLE for symbol in target.free if is_bound(symbol))
             fits = usable and pattern.sort.accepts(target.sort) and binding.get(pattern, target) is target
             return {**binding, pattern: target} if fits else None
         if pattern.op in ARITHMETIC:
@@ -131,6 +137,8 @@ class Schema:
                 if line is not None:
                     value = (normal(target) - line[1]).scaled(line[0]).term()
                     return self._match(open_variables[0], value, binding)
+            if pattern.sort is VECTOR and is_closed(target):
+                return self._match_combination(pattern, target, binding)
             return binding  # too irregular to read a value from
         if (pattern.op, pattern.head, len(pattern.parts)) != (target.op, target.head, len(target.parts)):
             return None
@@ -139,6 +147,21 @@ class Schema:
             if (found := self._match(part, other, binding)) is None:
                 return None
             binding = found
+        return binding
+
+    def _match_combination(self, pattern: Term, target: Term, binding: Binding) -> Binding:
+        """For a pattern such as (1 - λ)u + λv: a vector of the target for each variable, and its weight."""
+        wanted, found = (normal(term).split(lambda base: base.sort is VECTOR) for term in (pattern, target))
+        if len(wanted) == len(found) <= 3 and all(row[0][0] in self.variables for row in wanted):
+            for rows in permutations(found):
+                values = {row[0][0]: other[0][0] for row, other in zip(wanted, rows, strict=True)}
+                weights = zip(wanted.values(), rows, strict=True)
+                values.update(
+                    (w.term(), as_fraction(found[row])) for w, row in weights if w.term() in self.variables
+                )
+                agrees = all(binding.get(variable, value) is value for variable, value in values.items())
+                if agrees and normal(self.put(pattern, values) - target).is_zero:
+                    return {**binding, **values}
         return binding
 
 

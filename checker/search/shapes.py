@@ -26,7 +26,7 @@ FUNCTIONS = frozenset(
     {"sqrt", "abs", "min", "max", "floor", "ceiling", "if", "log", "exp", "pow", "cos", "sin"}
 )
 # Variables for the search to open a binder with, when the author has named none.
-SPARE = {INTEGER: Symbol("n", INTEGER)(), SAMPLE: Symbol("xi", SAMPLE)()}
+SPARE = {sort: Symbol(name, sort)() for sort, name in ((INTEGER, "n"), (SAMPLE, "xi"), (VECTOR, "e"))}
 
 
 def is_bound(symbol: Symbol) -> bool:

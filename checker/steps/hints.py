@@ -80,6 +80,9 @@ class Move(Hint):
     replaces_line: bool = False  # its facts take the place of the line that the step starts from
     cites: tuple[Hint, ...] = ()
     transforms_cited: bool = False  # it works on what it cites, and not on the line before
+    nearby: Callable[[], Iterable[tuple[Sequence[Term], Move]]] = (
+        tuple  # the same over ranges that differ by one
+    )
 
 
 def citing(reason: str, hints: Sequence[Hint], result: Callable[[Scene, Term], Term] | None = None) -> Move:

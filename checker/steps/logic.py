@@ -11,7 +11,7 @@ from checker.search.context import Prover
 from checker.search.recursion import induct
 from checker.search.schemas import Schema
 from checker.search.shapes import slope
-from checker.terms import CLAIM, INTEGER, ORDERS, And, ForAll, InputError, Symbol, Term, lift, put
+from checker.terms import CLAIM, INTEGER, ORDERS, And, Eq, ForAll, InputError, Symbol, Term, lift, put
 
 from .hints import Hint, Move, Scene, only
 
@@ -23,10 +23,18 @@ def cases(*conditions: object) -> Move:
         raise InputError("cases needs one or more conditions, such as Eq(t, 1) or a <= b")
 
     def strategy(rest: Callable[[Sequence[Fact]], Prover]) -> Prover:
+        def case(*stage: str | Term) -> Prover:
+            def prove_case(context: Context, goal: Term) -> Fact:
+                with context.trail.during(*stage):
+                    return rest([])(context, goal)
+
+            return prove_case
+
         def splitting(remaining: list[Term]) -> Prover:
             if not remaining:
-                return rest([])
-            return lambda context, goal: context.cases(remaining[0], goal, rest([]), splitting(remaining[1:]))
+                return case("in the remaining case")
+            first, *others = remaining
+            return lambda context, goal: context.cases(first, goal, case("where ", first), splitting(others))
 
         return splitting(claims)
 
@@ -44,8 +52,13 @@ def induction(index: Term, start: object = None, down: bool = False) -> Move:
         def by_induction(context: Context, goal: Term) -> Fact:
             first = _edge(context, index, down) if start is None else lift(start)
 
+            stages = iter(
+                [("in the first case of the induction, ", Eq(index, first)), ("in the induction step",)]
+            )
+
             def case(inner: Context, claim: Term) -> Fact:
-                return inner.introduce(claim, rest([]))
+                with inner.trail.during(*next(stages)):
+                    return inner.introduce(claim, rest([]))
 
             if not down:
                 return induct(context, goal, index, first, index, case)

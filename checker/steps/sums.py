@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain, permutations
 
 from checker import kernel
@@ -35,12 +37,13 @@ from .written import Signed, added, edited, factors, multiplied, opened, tidy_in
 def summed(index: Term, lower: object, upper: object, of: Hint | None = None) -> Move:
     """Add up the line before, or the line `of`, over a range."""
     first, last = Sum(0, (index, lower, upper)).parts[2:]  # refuses a bad range now, at the author's line
-    return transforming(
+    move = transforming(
         "summing",
         of,
         lambda context, schema: sum_over(context, schema, index, first, last),
         lambda line: _added_up(line, index, first, last, pairs=()),
     )
+    return replace(move, nearby=partial(_nearby, summed, index, first, last, of))
 
 
 def telescope(index: Term, lower: object, upper: object, of: Hint | None = None) -> Move:
@@ -66,7 +69,16 @@ def telescope(index: Term, lower: object, upper: object, of: Hint | None = None)
         potential = added([(sign if side == larger else -sign, term) for side, sign, term in earlier])
         return _implied(context, whole, result(line), kernel.telescope(potential, index, first, last))
 
-    return transforming("telescoping", of, telescoped, result)
+    move = transforming("telescoping", of, telescoped, result)
+    return replace(move, nearby=partial(_nearby, telescope, index, first, last, of))
+
+
+def _nearby(
+    summing: Callable[..., Move], index: Term, first: Term, last: Term, of: Hint | None
+) -> Iterator[tuple[Sequence[Term], Move]]:
+    for below, above in (-1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (1, 0):
+        limits = canonical(first + below), canonical(last + above)
+        yield limits, summing(index, *limits, of)
 
 
 def _implied(context: Context, schema: Schema, claim: Term, *laws: Fact) -> Fact:
