@@ -23,7 +23,7 @@ from .core.forms import (
     total,
 )
 from .core.signs import AT_LEAST_ZERO, AT_MOST_ZERO, within
-from .core.special import WOBBLES, without_wobbles
+from .core.special import MARKED, WOBBLES, unwrapped
 from .plain import plain
 
 
@@ -33,8 +33,8 @@ class Display:
 
     def term(self, form: Form, order: Form = UNIT) -> Term:
         """The product of the two, in which `order` is not multiplied out."""
-        if not form.free.isdisjoint(WOBBLES):
-            form = self._facts.form(without_wobbles(form.term()))
+        if not form.free.isdisjoint({MARKED, *WOBBLES}):
+            form = self._facts.form(unwrapped(form.term()))
         return self._fraction(form, order)
 
     def _fraction(self, form: Form, order: Form = UNIT) -> Term:

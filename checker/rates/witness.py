@@ -54,7 +54,7 @@ class Search:
         marks = sorted(set(self._numbers(parts)))
         large = [math.floor(mark) for mark in marks if mark > 2]
         near = (n for mark in large for n in (mark, mark + 1, 2 * mark + 2))
-        horizons = dict.fromkeys([*_SMALL, *near, 30, 200, 2 * max(large, default=1) ** 2])
+        horizons = dict.fromkeys([*_SMALL, *near, 30, 200, 10_000, 2 * max(large, default=1) ** 2])
         for varied in (False, True):
             for horizon in horizons:
                 for point in self._points({self._horizon: horizon}, parameters, assumed, marks, varied):

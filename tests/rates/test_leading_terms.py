@@ -1,4 +1,6 @@
+import math
 import random
+from itertools import accumulate
 
 import mpmath
 import pytest
@@ -121,6 +123,35 @@ def test_an_integral_without_a_closed_form_has_the_right_value(schedule):
     assert abs(truth / rate_numerics.value(row.leading_text, {}) - 1) < 0.01
 
 
+@pytest.mark.parametrize(
+    "schedule",
+    [
+        "min(1, ((T + 1 - t)/(c*T))**q)",
+        "min(1, t/(c*T))*c**(t/T)",
+        "min(1, 20*t/T)*(t/T)**q",
+        "min(1, 20*t/T)*max(c, cos(pi*t/(2*T)))",
+        "min(t/(c*T), (1 + cos(pi*(t - 1)/T))/2)",
+    ],
+)
+def test_pieces_with_symbolic_shapes(schedule):
+    values = {"c": mpmath.mpf(1) / 4, "q": mpmath.mpf(3) / 2}
+    schedule = f"alpha/sqrt(T)*{schedule}"
+    row, truth = only("weighted", schedule, "0 < c < 1"), rate_numerics.bounds(schedule, values)["weighted"]
+    assert abs(truth / rate_numerics.value(row.leading_text, values) - 1) < 0.01
+
+
+def test_the_tail_sums_of_cosine_decay():
+    row, horizon = only("last", "(1 + cos(pi*(t - 1)/T))/sqrt(T)"), 4000
+    steps = [(1 + math.cos(math.pi * k / horizon)) / math.sqrt(horizon) for k in range(horizon)]
+    tails = list(accumulate(reversed(steps)))[::-1]
+    noise = steps[-1] + sum(step**2 / tail for step, tail in zip(steps, tails[1:], strict=False))
+    leading = sympy.sympify(row.leading_text).replace(
+        sympy.Integral, lambda body, limits: sum(body.subs(limits[0], (k + 0.5) / 50) for k in range(50)) / 50
+    )
+    value = leading.subs({"D": 1, "G": 1, "T": horizon})
+    assert float(value) == pytest.approx(1 / (2 * tails[0]) + noise / 2, rel=0.01)
+
+
 def test_a_symbolic_number_of_drops_stays_in_the_integral():
     (row,) = derive_text(question(total(eta[t]), {}), "c**floor(n*t/T)", ["0 < c < 1"])
     assert row.leading_text == "Integral(c**floor(n*x), (x, 0, 1))*T"
@@ -176,8 +207,20 @@ def test_a_split_can_decide_whether_the_bound_applies(schedule):
     assert [row.applies for row in ask("uniform", schedule)] == [True, True, False]
 
 
+def test_a_split_at_an_irrational_number():
+    rows = ask("uniform", "max(c, cos(t/T))", "0 < c < 1")
+    assert {row.verdict for row in rows} == {"proved"}
+    assert [str(row.where[-1]) for row in rows[:2]] == ["c < cos 1", "c = cos 1"]
+    assert len(rows) == 3
+
+
 def test_a_split_that_changes_nothing_is_not_shown():
     assert list(map(str, only("linear", "alpha", "alpha <= 1/L").where)) == ["α ≤ 1/L"]
+
+
+def test_nearly_every_random_schedule_gets_a_leading_term():
+    schedules = [rate_grammar.draw(random.Random(seed))[0] for seed in range(40)]
+    assert sum(only("weighted", schedule).leading is not None for schedule in schedules) >= 39
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -7,7 +7,7 @@ import pytest
 from checker.rates.core.facts import Facts
 from checker.rates.core.scales import Growth, Scale, compare
 from checker.rates.core.signs import ANY, AT_LEAST_ZERO, NEGATIVE, NIL, POSITIVE
-from checker.terms import INTEGER, SCALAR, Max, Min, Sum, Symbol, cos, floor, log, pi, sqrt
+from checker.terms import INTEGER, SCALAR, Max, Min, Sum, Symbol, cos, floor, log, number, pi, sqrt
 
 a, b = (Symbol(name, SCALAR)() for name in "ab")
 n, k = (Symbol(name, INTEGER)() for name in "nk")
@@ -33,6 +33,12 @@ def test_a_law_waits_for_its_signs(left, right, needs):
     [
         (log(n), [n >= 1], AT_LEAST_ZERO),
         (log(n), [n > 1], POSITIVE),
+        (log(n) - 2, [n >= 8], POSITIVE),
+        (log(n) - 2, [n >= 7], ANY),
+        (a * (2 - 2 ** number(Fraction(99, 100))) + b, [a > 0, b > 0], POSITIVE),
+        (a * (2 - 2 ** number(Fraction(101, 100))) + b, [a > 0, b > 0], ANY),
+        ((a + 1) ** b - a**b, [a > 0, b > 0], POSITIVE),
+        ((a + 1) ** b - a**b, [a > 0], ANY),
         (a - 1, [a > 0], ANY),
         (1 - a**b, [a > 0, a < 1, b > 0], POSITIVE),
         (1 - a**b, [a > 0, a < 1], ANY),

@@ -69,6 +69,7 @@ def test_a_rate_of_an_unproved_bound_is_conditional():
         ("uniform", "1 if t <= 1000 else 2", "at t = 1000, T = 1001"),
         ("uniform", "1/t if t <= T/2 else 1", "the step increases"),
         ("uniform", "2 + cos(2*pi*t/T)", "the step increases"),
+        ("uniform", "log(t + 5)/sqrt(t + 5)", "the step increases"),
         ("uniform", "1 - t/T", "'positive last step'"),
         ("weighted", "(1 + cos(pi*t/T))/2", "'some step'"),
         ("weighted", "1 - t/50", "'non-negative steps'"),
@@ -89,6 +90,7 @@ def test_near_misses_are_refused_with_a_witness(bound, schedule, phrase):
     "schedule",
     [
         "log(t + 1)/t",
+        "log(t + 10)/sqrt(t + 10)",
         "1/ceil(t/10)",
         "1 if t <= T/2 else (1 + cos(pi*(2*t - T)/(T + 1)))/2",
         "min(1, 5*(T + 1 - t)/T)",

@@ -11,10 +11,10 @@ from checker.terms import INTEGER, ONE, RELATIONS, ZERO, Symbol, Term, make, num
 
 from .algebra import PI, base_form, logarithm
 from .facts import Facts
-from .forms import HALF, Form, Value, atom, product
+from .forms import HALF, NOTHING, Form, Value, atom, product
 from .logic import connective
-from .outcomes import Undecided
-from .scales import CONSTANT, HORIZON, compare
+from .outcomes import Split, Undecided
+from .scales import CONSTANT, HORIZON, Scale, compare
 from .series import ZERO_SERIES, Calculus, Series, exactly
 from .signs import ALLOWED, AT_MOST_ZERO, NEGATIVE, NIL, POSITIVE, negated
 from .special import FRACTION, SWING, SWITCH, WOBBLES
@@ -32,6 +32,7 @@ class Expansion(Calculus):
         self.horizon, self._summation = horizon, summation
         self.values: Mapping[Symbol, Series] = {horizon.head: exactly(1, HORIZON)}
         self.lemmas: dict[str, None] = {}
+        self.sizes_only = False  # then a Min of values of one size is not worth a split into cases
         self._done: dict[Term, Series] = {}
 
     def regime(
@@ -176,9 +177,14 @@ class Expansion(Calculus):
             gaps = [self._gap(candidate, other) for other in kept]
             if negated(wanted) not in gaps and NIL not in gaps:
                 kept = [*(other for other, gap in zip(kept, gaps, strict=True) if gap != wanted), candidate]
-        values = [series.constant.term() for series in kept if series.constant is not None]
-        if len(values) == len(kept) > 1:
-            return exactly(self.facts.form(make("max" if wanted == POSITIVE else "min", *values)))
+        if len(kept) > 1 and (scale := self._shared_scale(kept)) is not None:
+            # The extreme of some values moves by no more than they do.
+            leading = make(
+                "max" if wanted == POSITIVE else "min", *(s.terms.get(scale, NOTHING).term() for s in kept)
+            )
+            return self.add(
+                exactly(self.facts.form(leading), scale), *(s.without(scale).bound() for s in kept)
+            )
         if len(kept) > 1 and all(map(self._is_positive, kept)):
             # The least of some positive values is at most any one of them.
             sizes = [self.dominant(series) for series in kept]
@@ -186,8 +192,17 @@ class Expansion(Calculus):
                 return min(kept, key=self._is_unbounded).bound()
         return reduce(self._either, kept)
 
-    def _gap(self, left: Series, right: Series) -> int | None:
+    def _shared_scale(self, candidates: list[Series]) -> Scale | None:
+        """The scale that dominates each of them that is not 0, if there is one."""
         with suppress(Undecided):
+            scales = {self.dominant(series) for series in candidates if not series.is_zero}
+            if len(scales) == 1:
+                return scales.pop()
+        return None
+
+    def _gap(self, left: Series, right: Series) -> int | None:
+        either_will_do = self.sizes_only and self._shared_scale([left, right]) is not None
+        with suppress(Undecided, Split) if either_will_do else suppress(Undecided):
             return self.sign(self.subtract(left, right))
         return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING
@@ -79,7 +79,8 @@ class Facts:
         return self.assuming(between(index, lower, upper)), index, body
 
     def _record(self, left: Term, right: Term, signs: int) -> None:
-        if any(part.op not in _RATIONAL_OPERATORS for side in (left, right) for part in side.walk()):
+        parts = (part for side in (left, right) for part in side.walk() if part.free)
+        if any(part.op not in _RATIONAL_OPERATORS for part in parts):
             return  # left to the solver
         try:
             form = self.form(left) - self.form(right)
@@ -176,7 +177,8 @@ class Facts:
 
     def _signs_by_pieces(self, form: Form) -> Iterator[int]:
         if len(form.terms) == 2:
-            yield self._sign_by_logarithms(form, self.sign)
+            if logarithms := self._logarithms_apart(form):
+                yield self.sign(logarithms)
             return
         for variable in (base for base in form.bases() if base.is_variable):
             powers = form.by_powers(variable) or {}
@@ -225,6 +227,9 @@ class Facts:
                 return self._crux(inside) if (inside := contents(base)) else atom(base)
         if (ratio := self._inside_logarithms(rest)) is not None:
             return self._crux(ratio - 1)
+        whole = all(type(exponent) is int for monomial in rest.terms for _, exponent in monomial)
+        if not whole and not _is_algebraic(rest) and (logarithms := self._logarithms_apart(rest)):
+            return self._crux(logarithms)
         return next((part for part in factors(rest) if self.sign(part) not in (POSITIVE, NEGATIVE)), rest)
 
     def quick_sign(self, form: Form) -> int:
@@ -249,8 +254,8 @@ class Facts:
             content, rest = form.factored()
             if rest != form:
                 yield times(self.quick_sign(content), self.quick_sign(rest))
-            elif len(form.terms) == 2:
-                yield self._sign_by_logarithms(form, self.quick_sign)
+            elif logarithms := self._logarithms_apart(form):
+                yield self.quick_sign(logarithms)
         if form.free and any(not base.free for base in form.bases()):  # coefficients such as 2 - 2^(9/10)
             parts = form.collect(form.free)
             if len(parts) < len(form.terms):
@@ -269,15 +274,14 @@ class Facts:
 
         return enclose(form.term())
 
-    def _sign_by_logarithms(self, form: Form, sign: Callable[[Form], int]) -> int:
-        """The sign of a sum such as 1 - r^p is that of a difference of logarithms."""
-        left, right = monomials(form.terms)
-        if self.quick_sign(left) == NEGATIVE:
-            left, right = right, left
-        exponents = [exponent for part in (left, right) for m in part.terms for _, exponent in m]
-        if set(exponents) <= {1} or (self.quick_sign(left), self.quick_sign(right)) != (POSITIVE, NEGATIVE):
-            return ANY
-        return sign(algebra.logarithm(self, left) - algebra.logarithm(self, -right))
+    def _logarithms_apart(self, form: Form) -> Form | None:
+        """For a difference of two positive terms such as 1 - r^p, that of their logarithms: the same sign."""
+        if len(form.terms) != 2 or all(exponent == 1 for monomial in form.terms for _, exponent in monomial):
+            return None
+        below, above = sorted(monomials(form.terms), key=self.quick_sign)
+        if (self.quick_sign(below), self.quick_sign(above)) != (NEGATIVE, POSITIVE):
+            return None
+        return algebra.logarithm(self, above) - algebra.logarithm(self, -below)
 
     def _sign_from_bounds(self, form: Form) -> int:
         signs = ANY
@@ -315,8 +319,8 @@ class Facts:
             return -1, False
         if base.op == "log" and direction == 1:
             low = self.lower_bound(self.form(base.parts[0]))
-            if low is not None and low[0] >= 3:  # above e
-                return 1, True
+            if low is not None and low[0] >= 3:  # ln n > 0.693 log2(n^8) / 8
+                return Fraction(693, 8000) * ((int(low[0]) ** 8).bit_length() - 1), True
         return self._bounds.get((base, direction))
 
     def _sign_of_monomial(self, monomial: Monomial) -> int:
@@ -351,7 +355,7 @@ class Facts:
         return sign_of_compound(self, base)
 
 
-_RATIONAL_OPERATORS = frozenset({"number", "apply", "add", "neg", "mul", "div"})
+_RATIONAL_OPERATORS = frozenset({"apply", "add", "neg", "mul", "div"})
 
 
 @lru_cache(maxsize=16)

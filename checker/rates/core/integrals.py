@@ -15,7 +15,7 @@ from .facts import Facts
 from .forms import EULER, HALF, NOTHING, UNIT, Form, Monomial, Value, as_form, atom, product, total
 from .outcomes import Undecided
 from .signs import AT_LEAST_ZERO, NEGATIVE, NIL, POSITIVE
-from .special import BETA, INTEGRAL, replaced
+from .special import BETA, INTEGRAL, MARKED, replaced
 from .waves import linearised
 
 MOST_STAIRS = 100
@@ -43,7 +43,19 @@ def integral(facts: Facts, inside: Facts, profile: Form, x: Term, start: Form, s
         if closed is None:
             raise Undecided("the integral of ", integrand.term(), " has no known sign")
         return outside * closed
+    if closed is not None:
+        return outside * marked_positive(facts, closed)
     return outside * atom(INTEGRAL(integrand.term(), x, start.term(), stop.term()))
+
+
+def marked_positive(facts: Facts, value: Form) -> Form:
+    """A value that is known to be positive, in a form that shows it."""
+    content, rest = value.factored()
+    if facts.has_sign(value, POSITIVE):
+        return value
+    if facts.quick_sign(content) == POSITIVE:
+        return content * atom(MARKED(rest.term()))
+    return atom(MARKED(value.term()))
 
 
 def _stairs(facts: Facts, integrand: Form, x: Term, start: Form, stop: Form) -> Form | None:

@@ -8,11 +8,12 @@ from checker.terms import BINDERS, INTEGER, SCALAR, Lambda, Symbol, Term, floor,
 
 INFINITY = Symbol("∞", INTEGER, latex=r"\infty")
 
-# These four are only ever applied where their value has been proved positive.
+# These five are only ever applied where their value has been proved positive.
 ZETA = Symbol("zeta", SCALAR, (SCALAR,))
 HURWITZ_ZETA = Symbol("zeta", SCALAR, (SCALAR, SCALAR))
 BETA = Symbol("B", SCALAR, (SCALAR, SCALAR), latex=r"\mathrm{B}")
 INTEGRAL = Symbol("Integral", SCALAR, (SCALAR,) * 4)  # integrand, variable, lower, upper
+MARKED = Symbol("marked", SCALAR, (SCALAR,))  # its argument, whose sign does not show in its terms
 
 # Wobbles are bounded and have no limit. FRACTION(z) is z - floor(z). SWING(z) is z, for z in [-1, 1], and
 # SWITCH(z) is z, for z in [0, 1].
@@ -30,7 +31,7 @@ _z = Symbol("z", SCALAR)
 
 def is_positive_constant(term: Term) -> bool:
     infinite_sum = term.op == "sum" and term.parts[3].head is INFINITY
-    return infinite_sum or term.head in (ZETA, HURWITZ_ZETA, BETA, INTEGRAL, UNKNOWN)
+    return infinite_sum or term.head in (ZETA, HURWITZ_ZETA, BETA, INTEGRAL, MARKED, UNKNOWN)
 
 
 def some_positive(horizon: Term) -> Term:
@@ -45,9 +46,8 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     return term.with_parts(*(replaced(part, values) for part in term.parts))
 
 
-def without_wobbles(term: Term) -> Term:
-    """The same value, with each wobble written as what it stands for."""
+def unwrapped(term: Term) -> Term:
+    """The same value, with each wobble and each mark written as what it stands for."""
     z = _z()
-    return substitute(
-        term, {SWING: Lambda((_z,), z), SWITCH: Lambda((_z,), z), FRACTION: Lambda((_z,), z - floor(z))}
-    )
+    meanings = {SWING: z, SWITCH: z, MARKED: z, FRACTION: z - floor(z)}
+    return substitute(term, {symbol: Lambda((_z,), meaning) for symbol, meaning in meanings.items()})

@@ -12,7 +12,7 @@ from .facts import Facts
 from .forms import HALF, NOTHING, Form, total
 from .outcomes import Undecided
 from .signs import NIL, POSITIVE
-from .special import FRACTION, SWITCH, WOBBLES, without_wobbles
+from .special import FRACTION, SWITCH, WOBBLES, unwrapped
 
 LONGEST_PERIOD = 24
 
@@ -41,7 +41,7 @@ def mean(facts: Facts, coefficient: Form, index: Term, horizon: Term) -> Form | 
     wobbles = [part for part in coefficient.term().walk() if part.head in WOBBLES]
     if horizon.head in coefficient.free or any(index.head not in wobble.free for wobble in wobbles):
         return None
-    plain = facts.form(without_wobbles(coefficient.term()))
+    plain = facts.form(unwrapped(coefficient.term()))
     periods = [_period(facts, wobble, index) for wobble in wobbles]
     if all(periods) and (period := math.lcm(*periods)) <= LONGEST_PERIOD:
         return total(value_at(facts, plain, index, step) for step in range(period)) * Fraction(1, period)

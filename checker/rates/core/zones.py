@@ -25,7 +25,7 @@ from .comparison import AVERAGING, CONVERGENT, Piece, pieces
 from .expansion import Expansion
 from .facts import Facts
 from .forms import NOTHING, Form, atom
-from .integrals import integral
+from .integrals import integral, marked_positive
 from .outcomes import Split, Undecided
 from .scales import HORIZON, INDEX, Scale
 from .series import Series, at_most, equivalent_to, exactly
@@ -71,9 +71,16 @@ def by_zones(at: Expansion, index: Term, body: Term, lower: Term, upper: Term) -
         joints.append(stop)
     for joint in joints:
         around = at.regime(at.facts, {index.head: equivalent_to(joint, HORIZON)})
+        around.sizes_only = True
         parts.append(around.of(body).bound(little=True).scaled(1, HORIZON))
     edges = at.add(*parts)
-    return at.add(edges, *(_riemann(at, cell, index, x, edges) for cell in cells))
+    zones = [edges, *(_riemann(at, cell, index, x, edges) for cell in cells)]
+    whole = at.add(*zones)
+    for scale, coefficient in whole.terms.items():
+        shares = [zone.terms[scale] for zone in zones if scale in zone.terms]
+        if len(shares) > 1 and all(at.facts.has_sign(share, POSITIVE) for share in shares):
+            whole.terms[scale] = marked_positive(at.facts, coefficient)
+    return whole
 
 
 def _position(at: Expansion, limit: Term) -> Form:
