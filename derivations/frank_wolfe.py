@@ -1,28 +1,26 @@
 """The method of Frank and Wolfe (1956), with the step 2/(t + 2) and the rate in Jaggi (2013)."""
 
 from checker import Derivation, Eq, In, dot, norm
-from checker.library import Function, argmin, convex, diameter, smooth
+from checker.library import Function, argmin, convex, convex_set, diameter, smooth
 from checker.steps import convexity, induction
 
 d = Derivation("The Frank–Wolfe method")
 d.note("This holds for any fixed point x* of C, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=0)
-(L, R), lam = d.scalars("L R", positive=True), d.scalars("lambda")
-(x, s), (x_star, u, v), C = d.sequences("x s", vector=True), d.vectors("x_star u v"), d.sets("C")
+L, R = d.scalars("L R", positive=True)
+(x, s), x_star, C = d.sequences("x s", vector=True), d.vectors("x_star"), d.sets("C")
 f = Function(d, "f", on=C)
 grad = f.gradient(x[t])
 
 is_convex, is_smooth, bounded = convex(f), smooth(f, L), diameter(d, C, R)
-between = [In(u, C), In(v, C), lam >= 0, lam <= 1]
-segments = d.assume("C is convex", In(u + lam * (v - u), C), for_all=[u, v, lam], where=between)
+convex_set(d, C)
 d.assume("both points are in C", In(x[0], C), In(x_star, C))
 S, linear = argmin(d, "S", dot, on=C)
 gamma, delta = d.let("gamma", 2 / (t + 2), t), d.let("delta", f(x[t]) - f(x_star), t)
 vertex = d.define("vertex", Eq(s[t], S(grad)))
 update = d.define("update", Eq(x[t + 1], x[t] + gamma[t] * (s[t] - x[t])))
 
-segment = segments.at({u: x[t], v: s[t], lam: gamma[t]})
-d.step("feasible", In(x[t], C), by=[induction(t), segment, update])
+d.step("feasible", In(x[t], C))
 slope, curvature = gamma[t] * dot(grad, s[t] - x[t]), L * gamma[t] ** 2 / 2
 d.chain(
     "one step",

@@ -4,7 +4,7 @@ once.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import product
 from math import inf
 
@@ -12,7 +12,7 @@ from checker.kernel import canonical, normal
 from checker.search import Context
 from checker.search.schemas import Schema
 from checker.search.shapes import slope
-from checker.terms import BINDERS, INTEGER, ORDERS, RANGED, And, Eq, InputError, Not, Term, between
+from checker.terms import BINDERS, INTEGER, ORDERS, RANGED, And, Eq, InputError, Not, Symbol, Term, between
 
 FAR = 1_000  # how far beyond the end of its range an index of a recursion may lie
 
@@ -42,6 +42,21 @@ def check_assumption(context: Context, schema: Schema) -> None:
             )
         if left.op == "apply" and left.head.start is not None:
             _check_randomness(context, schema)
+
+
+def determined(
+    context: Context, definitions: Sequence[Schema], causes: Set[Symbol], claim: Term
+) -> frozenset[Term]:
+    """The parts of a claim that may be defined through the `causes`, directly or not."""
+    moving: list[Schema] = []
+    for definition in (*definitions,) * len(definitions):
+        heads = {*causes, *(other.conclusion.parts[0].head for other in moving)}
+        if definition not in moving and not heads.isdisjoint(definition.conclusion.parts[1].free):
+            moving.append(definition)
+    terms = (part for part in claim.walk() if part.op == "apply" and part.unfolded is None)
+    return frozenset(
+        term for term in terms if any(_may_cover(context, definition, term) for definition in moving)
+    )
 
 
 def _check_form(new: Schema) -> None:

@@ -210,8 +210,11 @@ class Derivation(Declarations):
             raise InputError(
                 f"a rate needs a bound with one horizon, but '{bound.entry.name}' has {len(horizons)}"
             )
+        ledger, causes = self._ledger, {sequence.head, horizons[0].head}
+        defining = conclusions(line.fact for line in ledger.stated if line.entry.kind == "definition")
+        determined = definitions.determined(ledger.context, defining, causes, bound.fact.claim)
         question = rates.Question(
-            here(), bound.entry, sequence, horizons[0], tuple(self._ledger.assumptions), symbols
+            here(), bound.entry, sequence, horizons[0], tuple(ledger.assumptions), symbols, determined
         )
         self._questions.setdefault((bound, sequence.head), question)
         if rates_ignored.get():

@@ -58,8 +58,6 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
         if attempt.obstacle and not (attempt.limited and attempt.trail.leftovers):
             return
         step.message = FALSE_CLAIM if step.verdict == "refuted" else attempt.obstacle or UNPROVED
-        if attempt.trail.stage:
-            step.message = (*step.message, " It fails ", *attempt.trail.stage, ".")
         step.leftover = leftover(attempt, claim)
         causes = [
             _escaped_index,
@@ -74,7 +72,9 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
             with suppress(OutOfWork), ledger.context.tracing(ALL_TRIALS):
                 if cause := next(find(ledger, attempt, claim), None):
                     step.message = cause
-                    return
+                    break
+        if attempt.trail.stage:
+            step.message = (*step.message, " It fails ", *attempt.trail.stage, ".")
 
 
 def undefined(condition: Term) -> Message:
@@ -243,6 +243,8 @@ def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
         for side, direction in zip(relation.parts, (orientation, -orientation), strict=True):
             terms = summands(side)
             for sign, term in [*terms, *([(1, side)] if len(terms) > 1 else [])]:
+                if direction * sign > 0 and relation.op != "=":
+                    changes[side, term, Fraction(2)] = inf  # the commonest slip, tried last
                 for left in map(normal, leftovers[:MAX_LEFTOVERS]):
                     for monomial, coefficient in normal(term).terms.items():
                         ratio = Fraction(left.terms.get(monomial, 0)) / coefficient

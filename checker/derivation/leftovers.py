@@ -50,7 +50,7 @@ def as_written(poly: Poly, sources: Sequence[Term]) -> Term:
             if row and row in _rows(poly):
                 ratio = reduced(_rows(poly)[row] * entry.inverse())
                 rest = poly - ratio * normal(part)
-                if len(_rows(rest)) <= len(_rows(poly)) - max(1, len(_rows(normal(part))) - 1):
+                if len(_rows(rest)) < len(_rows(poly)):
                     found.append(_multiple(ratio, part))
                     poly = rest
                     break

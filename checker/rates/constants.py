@@ -15,7 +15,8 @@ _BEYOND_SCALARS = frozenset({"dot", "norm", "expect", "mean", "always", "known",
 
 
 class Constants:
-    def __init__(self, sequence: Symbol, horizon: Term) -> None:
+    def __init__(self, sequence: Symbol, horizon: Term, determined: Set[Term]) -> None:
+        self._determined = determined
         self._sequence, self._varying = sequence, horizon.free | {sequence}
         self._names: dict[Term, Term] = {}
 
@@ -71,7 +72,11 @@ class Constants:
         return term.op in _BEYOND_SCALARS
 
     def _constant(self, term: Term, varying: Set[Symbol]) -> Term:
-        if not term.free.isdisjoint(varying) or _is_later_iterate(term):
+        if (
+            not term.free.isdisjoint(varying)
+            or _is_later_iterate(term)
+            or not self._determined.isdisjoint(term.walk())
+        ):
             raise Undecided("the bound holds ", term, ", which the schedule alone does not determine")
         if term not in self._names:
             self._names[term] = _stand_in(term)

@@ -22,7 +22,7 @@ class Requirement(NamedTuple):
 class Problem:
     def __init__(self, question: Question, schedule: Term, where: Sequence[Term]) -> None:
         self.horizon, self.sequence = question.horizon, question.sequence.head
-        self.constants = constants = Constants(self.sequence, self.horizon)
+        self.constants = constants = Constants(self.sequence, self.horizon, question.determined)
         claim, premises = _inequality(question.bound.claim)
         self._definitions = self._varying_definitions(question.hypotheses)
         self.claim = substitute(claim, self._definitions)

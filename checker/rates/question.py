@@ -17,3 +17,4 @@ class Question:
     horizon: Term
     hypotheses: tuple[Hypothesis, ...]  # all that are in force
     symbols: Mapping[str, Symbol]  # by declared name
+    determined: frozenset[Term] = frozenset()  # what a definition ties to the steps or the horizon

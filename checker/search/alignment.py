@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import comb
@@ -17,7 +18,7 @@ from checker.terms import INTEGER, ONE, Eq, Sum, Symbol, Term, between, number
 from .context import Context, Stuck
 from .gathering import Problem
 from .rewriting import rewritten_from
-from .shapes import ARITHMETIC, is_closed, outside_binders, slope, subterms, unique
+from .shapes import ARITHMETIC, is_closed, operators, outside_binders, scalar_parts, slope, subterms, unique
 
 INDEX = Symbol("i", INTEGER)()
 MAX_PEELED = 4
@@ -29,6 +30,8 @@ def forms(problem: Problem) -> Iterator[Problem]:
     """The problem as it stands; with what cancels between its sums gone; with its sums cut to a shared range;
     with their indices shifted alike first; and with a term taken out of them.
     """
+    if equations := _shared_powers(problem):
+        problem = replace(problem.by(partial(_among, equations), once=True), is_aligned=False)
     yield (original := problem)
     cancelling: list[Stage] = [partial_fractions, closed_forms, _shifted_to_match, _peeled_to_match, _nested]
     seen = {problem.claims}
@@ -45,6 +48,24 @@ def forms(problem: Problem) -> Iterator[Problem]:
             yield problem
     if equations := _singled_out(original):
         yield original.by(partial(_among, equations), once=True)
+
+
+def _shared_powers(problem: Problem) -> list[Fact]:
+    """Each power whose exponent is a whole number more than another's, as a multiple of the lowest of them."""
+    parts = unique(
+        part for claim in problem.claims if "pow" in operators(claim) for part in scalar_parts(claim)
+    )
+    powers = [part for part in parts if part.op == "pow"]
+    equations = []
+    for group in _grouped(powers, lambda power: (power.parts[0], _symbolic(power.parts[1]))):
+        (base, lowest), *others = (power.parts for power in sorted(group, key=lambda p: _offset(p.parts[1])))
+        for _, exponent in others:
+            with suppress(Stuck):
+                law = problem.context.met(
+                    kernel.law("product of powers", base, lowest, canonical(exponent - lowest))
+                )
+                equations.append(rewritten_from(problem.context, base**exponent, law))
+    return equations
 
 
 def _singled_out(problem: Problem) -> list[Fact]:

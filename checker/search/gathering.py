@@ -97,6 +97,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     everything = [goal, *(schema.conclusion for schema in cited)]
     kinds = frozenset().union(*map(operators, everything))
     rules = [schema for schema in cited if schema.subject is not None and rewrite]
+    rules.sort(key=lambda rule: bool(rule.variables))  # a recursion is not unfolded past a term that is known
     rewriter = Rewriter(context, rules, tower=rewrite and (context.uses_tower or {"mean", "expect"} <= kinds))
     target = Rewritten(goal, goal).by(rewriter)
     targets = Targets([canonical(goal), canonical(target.claim)])

@@ -10,7 +10,7 @@ from checker.terms import INTEGER, Eq, ForAll, Implies, Known, Symbol, Term, bet
 
 from .context import Context, Prover, Stuck, rewritten_back
 from .schemas import Schema
-from .shapes import SPARE
+from .shapes import SPARE, subterms
 
 MAX_EARLY_TERMS = 2  # how many first terms of a sequence may each have a definition of their own
 
@@ -122,9 +122,8 @@ def _definitions(context: Context, leaf: Term) -> list[Schema]:
 def _first_index(context: Context, leaf: Term) -> Term | None:
     if leaf.head.takes != (INTEGER,):
         return None
-    indices = [
-        schema.subject.parts[0] for schema in _definitions(context, leaf) if schema.subject is not None
-    ]
+    stated = (part for schema in context.about(leaf) for part in subterms(schema.conclusion))
+    indices = [part.parts[0] for part in stated if part.head is leaf.head]
     given = [index.head for index in indices if index.op == "number"] + [leaf.head.start]
     return next((number(index) for index in sorted(i for i in given if i is not None)), None)
 
