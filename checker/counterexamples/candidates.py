@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import cached_property
 
 from .arithmetic import NoValue
-from .choices import Chosen, Options
+from .choices import Chosen, Memory, Options, Reading
 from .clauses import Clause
 from .confirming import confirms
 from .evaluator import Evaluator, Instance
@@ -17,15 +18,8 @@ from .goal import Goal
 from .probing import passes_probes
 
 # What these cost, in terms evaluated.
-_SETTING_UP, _CONFIRMATION = 25, 5_000
+_RECALL, _SETTING_UP, _CONFIRMATION = 5, 25, 5_000
 _NO_VALUE = -1  # the fault of a candidate on which the claim itself has no value
-
-
-class Reading(NamedTuple):
-    """The result of one evaluation (None if there was no value), and the choices on which it depends."""
-
-    result: Any
-    read: Mapping[Hashable, Options]
 
 
 @dataclass(frozen=True)
@@ -54,12 +48,12 @@ class Candidate:
 class Judge:
     def __init__(self, goal: Goal) -> None:
         self._goal, self._conditions = goal, goal.setting.conditions
-        self._unconfirmed: set[Hashable] = set()  # what passed the probes, but not the confirmation
+        self._memories: defaultdict[tuple[Clause | None, int], Memory] = defaultdict(Memory)  # by fuel
         self.work = 0
         self.fuel = 0  # for one evaluation
 
     def slack(self, chosen: Chosen) -> Reading:
-        return self._measured(self._goal.slack, chosen)
+        return self._check(None, chosen)
 
     def candidate(self, chosen: Chosen) -> Candidate:
         return Candidate(chosen, self.slack(chosen), tuple(self._check(c, chosen) for c in self._conditions))
@@ -84,31 +78,31 @@ class Judge:
             return None if slack.result is None else self.changed(old, changes, slack)
         return self.changed(old, changes) if self._check(self._conditions[fault], chosen).result else None
 
-    def confirms(self, candidate: Candidate) -> bool:
-        instance = Instance(self._goal.setting, candidate.chosen)
+    def confirmed(self, candidate: Candidate) -> Instance | None:
+        """The instance, if it meets every hypothesis. Choices that nothing read go back to the simplest."""
+        chosen = {key: candidate.chosen.get(key, options[0]) for key, options in candidate.read.items()}
+        instance = Instance(self._goal.setting, chosen)
         self.work += _CONFIRMATION
-        for condition, check in zip(self._conditions, candidate.checks, strict=True):
-            signature = _signature(condition, candidate.chosen, check)
-            if signature in self._unconfirmed or not confirms(instance, condition):
-                self._unconfirmed.add(signature)
-                return False
-        return True
+        for condition in self._conditions:
+            check = self._check(condition, candidate.chosen)
+            if not check.result or not confirms(instance, condition):
+                # It may have passed the probes. From now on it counts as a fault to mend.
+                self._memories[condition, self.fuel].keep(candidate.chosen, Reading(False, check.read))
+                return None
+        return instance
 
-    def _check(self, condition: Clause, chosen: Chosen) -> Reading:
-        check = self._measured(partial(passes_probes, clause=condition), chosen)
-        if check.result and self._unconfirmed and _signature(condition, chosen, check) in self._unconfirmed:
-            return Reading(False, check.read)
-        return check
+    def _check(self, condition: Clause | None, chosen: Chosen) -> Reading:
+        """Whether the condition passes its probes or, for None, the claim's slack."""
+        memory = self._memories[condition, self.fuel]
+        if (reading := memory.recall(chosen)) is None:
+            reading = self._evaluated(condition, chosen)
+            memory.keep(chosen, reading)
+        self.work += _RECALL + len(reading.read)
+        return reading
 
-    def _measured(self, measure: Callable[[Evaluator], Any], chosen: Chosen) -> Reading:
-        evaluator = Evaluator(Instance(self._goal.setting, chosen), Floats(), self.fuel)
-        try:
-            result = measure(evaluator)
-        except (NoValue, OverflowError, RecursionError):
-            result = None
-        self.work += self.fuel - evaluator.fuel + _SETTING_UP + len(evaluator.choose.read)
+    def _evaluated(self, condition: Clause | None, chosen: Chosen) -> Reading:
+        evaluator, result = Evaluator(Instance(self._goal.setting, chosen), Floats(), self.fuel), None
+        with suppress(NoValue, OverflowError, RecursionError):
+            result = self._goal.slack(evaluator) if condition is None else passes_probes(evaluator, condition)
+        self.work += self.fuel - evaluator.fuel + _SETTING_UP
         return Reading(result, evaluator.choose.read)
-
-
-def _signature(condition: Clause, chosen: Chosen, check: Reading) -> Hashable:
-    return condition, *(chosen.get(key, options[0]) for key, options in check.read.items())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 Options = tuple[Any, ...]
 Chosen = Mapping[Hashable, Any]
@@ -32,3 +32,38 @@ class Choices:
     def __call__(self, key: Hashable, options: Options) -> Any:
         self.read[key] = options
         return self.chosen.get(key, options[0])
+
+
+class Reading(NamedTuple):
+    """The result of one evaluation (None if there was no value), and the choices on which it depends."""
+
+    result: Any
+    read: Mapping[Hashable, Options]
+
+
+class _Fork(NamedTuple):
+    key: Hashable
+    default: Any
+    branches: dict[Any, _Fork | Reading]
+
+
+class Memory:
+    """Past readings of one evaluation, as a tree: the choices read so far settle which is read next."""
+
+    def __init__(self) -> None:
+        self._root: dict[Any, _Fork | Reading] = {}
+
+    def recall(self, chosen: Chosen) -> Reading | None:
+        node = self._root.get(None)
+        while isinstance(node, _Fork):
+            node = node.branches.get(chosen.get(node.key, node.default))
+        return node
+
+    def keep(self, chosen: Chosen, reading: Reading) -> None:
+        branches, value = self._root, None
+        for key, options in reading.read.items():
+            fork = branches.get(value)
+            if not isinstance(fork, _Fork):
+                fork = branches[value] = _Fork(key, options[0], {})
+            branches, value = fork.branches, chosen.get(key, options[0])
+        branches[value] = reading

@@ -16,14 +16,12 @@ from .evaluator import Evaluator, Instance, Path, Scope
 from .exact import Exact
 from .symbolic import Symbolic, is_unknown, text
 
-FUEL = 60_000
-
 
 def confirms(instance: Instance, clause: Clause) -> bool:
     """True only if the clause is defined and holds throughout. False may also mean that this is not known."""
     with suppress(NoValue, RecursionError):
         with suppress(Unsure):
-            evaluator = Evaluator(instance, Exact(), FUEL)
+            evaluator = Evaluator(instance, Exact())
             return all(evaluator.holds(clause, at) for at in evaluator.points(clause, {}, evaluator.beyond))
         return _Prover(instance).proves(clause)
     return False
@@ -35,7 +33,7 @@ class _Prover(Evaluator):
     arithmetic: Symbolic
 
     def __init__(self, instance: Instance) -> None:
-        super().__init__(instance, Symbolic(), FUEL)
+        super().__init__(instance, Symbolic())
         self._modal_depth = 0
         self._indices_read: list[Value] = []
 

@@ -19,6 +19,7 @@ from .families import Families
 from .setting import Setting
 
 Scope = dict[Symbol, Value]
+FUEL = 60_000  # the terms that one exact evaluation may visit
 _STRIDE = 6  # a recursion is run this many terms at a time, to keep Python's stack short
 
 
@@ -45,7 +46,7 @@ class Path:
 
 
 class Evaluator:
-    def __init__(self, instance: Instance, arithmetic: Arithmetic, fuel: int) -> None:
+    def __init__(self, instance: Instance, arithmetic: Arithmetic, fuel: int = FUEL) -> None:
         self.setting, self.arithmetic = instance.setting, arithmetic
         self.fuel = fuel  # how many more terms may be evaluated
         self.choose = Choices(instance.chosen)
@@ -62,9 +63,9 @@ class Evaluator:
         if op == "apply":
             if term.unfolded is not None:
                 return self.value(term.unfolded, scope)
-            if term.head in scope:
-                return scope[term.head]
-            return self.apply(term.head, tuple([self.value(part, scope) for part in term.parts]))
+            if term.parts:
+                return self.apply(term.head, tuple([self.value(part, scope) for part in term.parts]))
+            return scope[term.head] if term.head in scope else self.apply(term.head, ())
         if op == "number":
             return self.arithmetic.constant(term.head)
         if op in _OPERATIONS:
@@ -131,7 +132,7 @@ class Evaluator:
                     (index,) = undrawn.args
                     branches = self._branches(path, index)
                     if only_chosen:
-                        outcome = self.families.outcome(("path", index))
+                        outcome = self.families.on_path(index)
                         branches = [branch for branch in branches if branch.drawn[index] == outcome]
                     pending += reversed(branches)
         finally:

@@ -6,7 +6,7 @@ A sample is a number with mean zero, so a term that is linear in it averages out
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -19,7 +19,6 @@ from .choices import (
     INTEGERS,
     POSITIVE,
     SCALARS,
-    USUALLY_ONE,
     USUALLY_ZERO,
     Choices,
     Leading,
@@ -27,7 +26,7 @@ from .choices import (
 )
 from .roles import Proximal, Roles, point_sort
 
-DIMENSION, SAMPLE_SPACE = "dimension", "sample space"
+DIMENSION, SAMPLE_SPACE, EARLY = "dimension", "sample space", "before index 1"
 _HALF, _THIRD = Fraction(1, 2), Fraction(1, 3)
 _SAMPLE_SPACES = {
     "no noise": {0: 1},
@@ -58,9 +57,23 @@ _MIXES = Leading((
 ))  # fmt: skip
 
 
-def flat(symbols: Sequence[Symbol]) -> dict[Hashable, object]:
-    """Choices that leave each function nothing but its noise: the worst case of many regret bounds."""
-    return {(symbol, "mix"): Mix() for symbol in symbols if point_sort(symbol)}
+def out_and_back(symbols: Sequence[Symbol], steps: int) -> dict[Hashable, object]:
+    """Noise alone drives the iterates from the origin and back: the worst case of many regret bounds."""
+    chosen: dict[Hashable, object] = {("turn", steps // 2 + 1): 1}
+    for symbol in symbols:
+        if point_sort(symbol):
+            chosen[symbol, "mix"] = Mix()
+        elif symbol.sort is VECTOR:
+            chosen[(symbol, 0), "first"] = 0.0
+    return chosen
+
+
+def _taken(sort: object, symbol: Symbol, arguments: Sequence[Value]) -> Sequence[Value]:
+    """The arguments of one sort."""
+    takes = symbol.takes
+    if (count := takes.count(sort)) < 2:
+        return (arguments[takes.index(sort)],) if count else ()
+    return [argument for argument, taken in zip(arguments, takes, strict=True) if taken is sort]
 
 
 def _stepped(level: Value, factor: Value) -> Value:
@@ -98,15 +111,20 @@ class Families:
     def number(self, key: Hashable, options: Options) -> Value:
         return self._arithmetic.parameter(self._choose(key, options))
 
-    def outcome(self, key: Hashable) -> int:
+    def on_path(self, index: int) -> int:
+        """The instance's own sample. It repeats until a choice turns it, so one choice starts a run."""
+        return self._outcome(*(("turn", at) for at in range(min(index, 1), index + 1)))
+
+    def _outcome(self, *turns: Hashable) -> int:
         space = self.sample_space
-        return space[int(self._choose(key, Leading(range(len(space))))) % len(space)][0]
+        options = Leading(range(len(space)))
+        return space[sum(int(self._choose(turn, options)) for turn in turns) % len(space)][0]
 
     def value(self, symbol: Symbol, arguments: Sequence[Value]) -> Value:
         if symbol.sort is INTEGER:
             return self._choose(symbol, INTEGERS)
         if symbol.sort is SAMPLE:
-            return self._run.draw(*arguments) if symbol.is_samples else self.outcome(symbol)
+            return self._run.draw(*arguments) if symbol.is_samples else self._outcome(symbol)
         if point_sort(symbol) is None:
             return self._tabulated(symbol, arguments)
         point = self._point(symbol, arguments)
@@ -148,9 +166,6 @@ class Families:
             return coordinates[0]
         return Vector([*coordinates, *[0] * (self.dimension - len(coordinates))])
 
-    def _taken(self, sort: object, symbol: Symbol, arguments: Sequence[Value]) -> list[Value]:
-        return [argument for argument, taken in zip(arguments, symbol.takes, strict=True) if taken is sort]
-
     def _merged(self, key: Hashable, values: Sequence[Value]) -> Value:
         """Several arguments of one sort, as one."""
         merged = values[-1]
@@ -159,29 +174,31 @@ class Families:
         return merged
 
     def _point(self, symbol: Symbol, arguments: Sequence[Value]) -> tuple[Value, ...]:
-        return entries(self._merged((symbol, "point"), self._taken(point_sort(symbol), symbol, arguments)))
+        return entries(self._merged((symbol, "point"), _taken(point_sort(symbol), symbol, arguments)))
 
     def _sequence(self, key: Hashable, index: Value, options: Options) -> Value:
-        """A step function times a power of the index. Each step is a factor, so one choice scales the rest."""
+        """A step function times a power of the index. A step is a factor, so it scales all later terms."""
         arithmetic, known = self._arithmetic, type(index) is int
-        level = latest = self.number((key, "first"), options)
-        if (not known or index < 1) and (factor := self.number((key, 0), _FACTORS)) != 1:
-            level = arithmetic.pick(index < 1, _stepped(latest, factor), level)
+        level = self.number((key, "first"), options)
+        steps = []  # each level, with the index at which it ends
+        if (not known or index < 1) and (factor := self.number((key, EARLY), _FACTORS)) != 1:
+            steps.append((1, _stepped(level, factor)))
         for change in range(2, 1 + (min(index, _LAST_CHANGE) if known else _LAST_CHANGE)):
             if (factor := self.number((key, change), _FACTORS)) != 1:
-                latest = _stepped(latest, factor)
-                level = arithmetic.pick(index < change, level, latest)
-        power = 0 if known and index <= 1 else self._choose((key, "power"), _POWERS)
-        return (
-            level * arithmetic.power(arithmetic.max(index, 1), arithmetic.constant(power)) if power else level
-        )
+                steps.append((change, level))
+                level = _stepped(level, factor)
+        for end, earlier in reversed(steps):
+            level = arithmetic.pick(index < end, earlier, level)
+        if (known and index <= 1) or not (power := self._choose((key, "power"), _POWERS)):
+            return level
+        return level * arithmetic.power(arithmetic.max(index, 1), arithmetic.constant(power))
 
     def _noise(self, symbol: Symbol, arguments: Sequence[Value]) -> Value:
         """The samples on which this value depends, as one number."""
-        noise = sum(self._taken(SAMPLE, symbol, arguments))
+        noise = sum(_taken(SAMPLE, symbol, arguments))
         if not symbol.random or len(self.sample_space) == 1:
             return noise
-        indices = self._taken(INTEGER, symbol, arguments)
+        indices = _taken(INTEGER, symbol, arguments)
         index = indices[0] if indices else 1
 
         def drawn() -> Value:
@@ -193,7 +210,7 @@ class Families:
     def _tabulated(self, symbol: Symbol, arguments: Sequence[Value]) -> Value:
         if symbol.sort is CLAIM:
             return self._choose(symbol, (True, False))
-        indices = self._taken(INTEGER, symbol, arguments)
+        indices = _taken(INTEGER, symbol, arguments)
         # An iterate starts away from the origin, where the minimiser is.
         options = COORDINATES if symbol.sort is VECTOR and not indices else SCALARS
         coordinates = []
@@ -213,7 +230,7 @@ class Families:
         if len(arguments) == 1 and not symbol.random:
             return 0
         variation = self._noise(symbol, arguments)
-        for index in self._taken(INTEGER, symbol, arguments)[:1]:
+        for index in _taken(INTEGER, symbol, arguments)[:1]:
             variation = variation + self._sequence((owner, "variation"), index, USUALLY_ZERO)
         return variation
 
@@ -271,27 +288,22 @@ class Profile(NamedTuple):
     centre: Value
     width: Value
 
-    def _weighted(self, *parts: Callable[[], Value]) -> Value:
-        return self.scale * sum(
-            weight * part() for weight, part in zip(self.mix, parts, strict=True) if weight
-        )
-
     def height(self, coordinate: Value) -> Value:
-        arithmetic, z = self.arithmetic, coordinate - self.centre
-        return self.tilt * z + self._weighted(
-            lambda: z,
-            lambda: arithmetic.abs(z),
-            lambda: z * z * arithmetic.constant(_HALF),
-            lambda: arithmetic.huber(z, self.width),
+        arithmetic, (linear, kink, square, huber), z = self.arithmetic, self.mix, coordinate - self.centre
+        return self.tilt * z + self.scale * (
+            (linear and linear * z)
+            + (kink and kink * arithmetic.abs(z))
+            + (square and square * z * z * arithmetic.constant(_HALF))
+            + (huber and huber * arithmetic.huber(z, self.width))
         )
 
     def slope(self, coordinate: Value, at_kink: int) -> Value:
-        arithmetic, z = self.arithmetic, coordinate - self.centre
-        return self.tilt + self._weighted(
-            lambda: 1,
-            lambda: arithmetic.sign(z, at_kink),
-            lambda: z,
-            lambda: arithmetic.clip(z, -self.width, self.width),
+        arithmetic, (linear, kink, square, huber), z = self.arithmetic, self.mix, coordinate - self.centre
+        return self.tilt + self.scale * (
+            linear
+            + (kink and kink * arithmetic.sign(z, at_kink))
+            + (square and square * z)
+            + (huber and huber * arithmetic.clip(z, -self.width, self.width))
         )
 
     def proximal(self, coordinate: Value, step: Value) -> Value:

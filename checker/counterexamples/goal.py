@@ -31,6 +31,8 @@ class Goal:
         self._on_path = [p for p in clause.premises if p.random and not _is_quantified(p)]
         self.setting = Setting(hypotheses, [p for p in clause.premises if p not in self._on_path])
         self.terms = clause.terms
+        self.symbols = list(dict.fromkeys([*self.setting.symbols, *symbols_of(*self.terms)]))
+        self.sorts = {sort for symbol in self.symbols for sort in (symbol.sort, *symbol.takes)}
         integers = [
             s for s in symbols_of(*self.terms) if s.sort is INTEGER and s not in self.setting.equations
         ]

@@ -16,8 +16,8 @@ _WEIGHT_OF_LEADING = 5
 
 
 class Moves:
-    def __init__(self, goal: Goal, seed: int) -> None:
-        self._random = random.Random(seed)
+    def __init__(self, goal: Goal) -> None:
+        self._random = random.Random(0)
         self._idle: Counter[Hashable] = Counter()
         self.held: Container[Hashable] = ()  # choices that no move may change
         # A claim often starts to fail at a number that it, or a hypothesis, mentions.
@@ -43,6 +43,16 @@ class Moves:
             for rank, option in enumerate(options)
         ]
         return ((key, option) for _, key, option in sorted(ranked, key=lambda move: move[0]))
+
+    def nearby(self, chosen: Chosen, read: Mapping[Hashable, Options]) -> list[Chosen]:
+        """A step each way along each choice, the likeliest last. One of them often breaks a tight bound."""
+        steps = [
+            (self._random.random() ** (1 / self._weight(key, chosen, options)), {key: option})
+            for key, options in read.items()
+            if key not in self.held
+            for option in _neighbours(chosen.get(key, options[0]), options)
+        ]
+        return [step for _, step in sorted(steps, key=lambda pair: pair[0])]
 
     def several(self, chosen: Chosen, read: Mapping[Hashable, Options]) -> Chosen:
         count = self.any_of((1, 1, 1, 2, 2, 3))
@@ -78,3 +88,13 @@ class Moves:
             return int(self.any_of(self._mentioned)) + self.any_of((0, 1, -1))
         others = [option for option in options if option != now] or [now]
         return others[int(len(others) * self._random.random() ** 1.7)]
+
+
+def _neighbours(now: Any, options: Options) -> list[Any]:
+    if options is INTEGERS:
+        return [now + 1, now - 1]
+    if type(options[-1]) is not float:
+        return [option for option in options[:4] if option != now]
+    if not now:
+        return [1 / 2, -1 / 2]
+    return [float(f"{now * factor:.3g}") for factor in (3 / 4, 3 / 2)] if 1e-4 < abs(now) < 1e5 else []

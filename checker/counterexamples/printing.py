@@ -20,7 +20,10 @@ def _kept(name: str) -> Callable[..., Value]:
 
 
 class Printing(Arithmetic):
-    min, max, abs, clip, huber = map(_kept, ("min", "max", "abs", "clip", "huber"))
+    min, abs, clip, huber = map(_kept, ("min", "abs", "clip", "huber"))
+
+    def max(self, first: Value, second: Value) -> Value:
+        return first if sympy.Ge(first, second) is sympy.true else self.function("max", first, second)
 
     def constant(self, value: int | Fraction) -> Value:
         return sympy.Rational(value.numerator, value.denominator)

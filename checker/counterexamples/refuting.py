@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from checker.entries import Counterexample, Hypothesis
-from checker.terms import FALSE, LIMITS, And, Eq, Term
+from checker.terms import LIMITS, Term
 
-from .arithmetic import NoValue, Undefined, Unsure, Value
+from .arithmetic import NoValue, Undefined, Unsure
 from .clauses import Clause, clauses, symbols_of
-from .confirming import FUEL
 from .evaluator import Evaluator, Instance
 from .exact import Exact
 from .floats import Floats
@@ -30,32 +29,13 @@ def refute(claim: Term, hypotheses: Sequence[Hypothesis], *, effort: float = 1) 
     parts = list(clauses(claim))
     for clause in parts:
         goal = Goal(clause, hypotheses)
-        for instance in Search(goal, effort / len(parts), seed=0).instances():
+        for instance in Search(goal, effort / len(parts)).instances():
             with suppress(NoValue, RecursionError):
-                evaluator = Evaluator(instance, Exact(), FUEL)
+                evaluator = Evaluator(instance, Exact())
                 outcome = goal.outcome(evaluator)
                 if not outcome.holds and _seems_defined(parts, instance):
                     return counterexample(goal, instance, evaluator, outcome)
     return None
-
-
-def instances(
-    hypotheses: Sequence[Hypothesis], *, seed: int = 0, varying: Sequence[Term] = ()
-) -> Iterator[Instance]:
-    """Varied instances that are confirmed to meet every hypothesis. There may be none.
-
-    The symbols of the terms in `varying` vary too, even if no hypothesis mentions them.
-    """
-    if _is_within_reach([hypothesis.claim for hypothesis in hypotheses], FALSE):
-        false_once_read = And(*(Eq(term, term) for term in varying), FALSE)
-        goal = Goal(Clause((), (), false_once_read), hypotheses)
-        yield from Search(goal, 1, seed).instances(simplified=False)
-
-
-def evaluate(term: Term, instance: Instance) -> list[Value]:
-    """The exact value of a term on each sample path that matters to it. Raises Undefined or Unsure."""
-    evaluator = Evaluator(instance, Exact(), FUEL)
-    return [value for _, value in evaluator.everywhere(term, {})]
 
 
 def _is_within_reach(hypotheses: Sequence[Term], claim: Term) -> bool:
@@ -66,7 +46,7 @@ def _is_within_reach(hypotheses: Sequence[Term], claim: Term) -> bool:
 
 def _seems_defined(parts: Sequence[Clause], instance: Instance) -> bool:
     """A claim that fails at one point and is undefined at another is ill-formed rather than false."""
-    evaluator = Evaluator(instance, Floats(), FUEL)
+    evaluator = Evaluator(instance, Floats())
     try:
         with suppress(Unsure, OverflowError):
             for clause in parts:

@@ -27,7 +27,7 @@ class Proximal(NamedTuple):
 
 def point_sort(symbol: Symbol) -> object:
     """The sort of the argument in which the symbol is a function, or None for a constant or a sequence."""
-    return next((sort for sort in (VECTOR, SCALAR) if sort in symbol.takes), None)
+    return VECTOR if VECTOR in symbol.takes else SCALAR if SCALAR in symbol.takes else None
 
 
 class Roles:

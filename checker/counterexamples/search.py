@@ -3,85 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, cycle, islice
 
 from .candidates import Candidate, Judge
-from .choices import INTEGERS, Chosen
+from .choices import Chosen, Reading
 from .evaluator import Instance
-from .families import DIMENSION, SAMPLE_SPACE, flat
+from .families import DIMENSION, SAMPLE_SPACE
 from .floats import close
 from .goal import Goal
 from .moves import Moves
+from .rounds import WORK, Round, rounds
+from .simplifying import simplest
 
-_SIMPLIFICATION = 80_000
 _OPTIONS_TRIED = 40
+_NEAR = 0.6  # the share of moves that are small steps, while any are left to try
 _PROGRESS, _PATIENCE = 0.01, 12_000  # a climb starts again after this much work without this much gain
 _COST_OF_A_CHOICE = 0.004  # in slack; without it the search drifts among choices that change nothing
 
 
-class Round(NamedTuple):
-    """One climb from a simple instance. Work is counted in terms evaluated, so it is the same everywhere."""
-
-    work: int
-    fuel: int  # for one evaluation, which limits the horizon
-    noisy: bool = False
-    flat: bool = False
-    dimension: int = 1
-    # Held, because many bounds are attained at a horizon of 1, where a climb would settle.
-    horizon: int | None = None
-
-
-_ROUNDS = (
-    Round(40_000, 2_000),
-    Round(50_000, 3_000, noisy=True),
-    Round(25_000, 2_000, dimension=2),
-    Round(70_000, 4_000, horizon=3),
-    Round(70_000, 6_000, noisy=True, horizon=3),
-    Round(80_000, 6_000, noisy=True, flat=True, horizon=4),
-    Round(80_000, 10_000),
-    Round(10_000, 2_000, dimension=3),
-    Round(90_000, 20_000, horizon=8),
-    Round(100_000, 40_000, horizon=32),
-)
-WORK = sum(each.work for each in _ROUNDS)
-
-
 class Search:
-    def __init__(self, goal: Goal, effort: float, seed: int) -> None:
+    def __init__(self, goal: Goal, effort: float) -> None:
         self._goal, self._effort = goal, effort
-        self._judge, self._moves = Judge(goal), Moves(goal, seed)
+        self._judge, self._moves = Judge(goal), Moves(goal)
         self._cures: dict[int, list[Hashable]] = {}  # the choices that have mended each condition
         self._deadline = 0.0
 
-    def instances(self, *, simplified: bool = True) -> Iterator[Instance]:
+    def instances(self) -> Iterator[Instance]:
         """Instances confirmed to meet every hypothesis, on which the claim seems to fail."""
         base: Chosen = {}
-        while self._judge.work < self._effort * WORK:
-            for each in _ROUNDS:
-                self._deadline = min(
-                    self._judge.work + each.work * min(1, 2 * self._effort), self._effort * WORK
-                )
-                if not self._has_time:
-                    return
-                first = self._start(each, base)
-                if not first.faults and not base:
-                    base = first.chosen
-                for candidate in self._climb(first):
-                    attempts = [self._simplified(candidate), candidate] if simplified else [candidate]
-                    if confirmed := next(filter(self._judge.confirms, attempts), None):
-                        yield Instance(self._goal.setting, confirmed.chosen)
+        for each in cycle(rounds(self._goal, self._effort)):
+            self._deadline = min(self._judge.work + each.work, self._effort * WORK)
+            if not self._has_time:
+                return
+            first = self._start(each, base)
+            if not first.faults and not base:
+                base = first.chosen
+            for candidate in chain(self._sweep(first), self._climb(first)):
+                attempts = simplest(self._judge, candidate), candidate
+                if instance := next(filter(None, map(self._judge.confirmed, attempts)), None):
+                    yield instance
 
     def _start(self, settings: Round, base: Chosen) -> Candidate:
-        held: dict[Hashable, object] = {DIMENSION: settings.dimension}
-        if settings.horizon is not None and self._goal.horizon is not None:
-            held[self._goal.horizon] = settings.horizon
-        if settings.noisy:
-            held[SAMPLE_SPACE] = "fair"
-        self._judge.fuel, self._moves.held = settings.fuel, tuple(held)
-        start = {**base, **held, **(flat(self._goal.setting.symbols) if settings.flat else {})}
-        candidate = self._feasible(self._judge.candidate(start))
-        self._moves.held = tuple(key for key in held if key != SAMPLE_SPACE)
+        """The horizon gives way if the hypotheses ask for it. The sample space may change later."""
+        start = settings.start(self._goal)
+        self._judge.fuel, self._moves.held = settings.fuel, start.keys() & {DIMENSION, SAMPLE_SPACE}
+        candidate = self._feasible(self._judge.candidate({**base, **start}))
+        self._moves.held = start.keys() & {DIMENSION, self._goal.horizon}
         return candidate
 
     @property
@@ -117,35 +84,59 @@ class Search:
                 cures.setdefault(key, changed)
         return cures
 
+    def _sweep(self, start: Candidate) -> Iterator[Candidate]:
+        """The start, or one small step from it, if that is all it takes."""
+        if start.is_broken:
+            yield start
+        for changes in () if start.faults else reversed(self._moves.nearby(start.chosen, start.slack.read)):
+            if not self._has_time:
+                return
+            slack = self._judge.slack({**start.chosen, **changes})
+            self._moves.learn(changes, mattered=_differ(slack, start.slack))
+            if (slack.result or 0) < 0 and (moved := self._judge.changed(start, changes, slack)).is_broken:
+                yield moved
+
     def _climb(self, current: Candidate) -> Iterator[Candidate]:
-        if current.is_broken:
-            yield current
         first, record, improved = current, 2.0, self._judge.work
+        nearby: list[Chosen] = []
         while not current.faults and current.read and self._has_time:
             if _cost(current) < record - _PROGRESS:
                 record, improved = _cost(current), self._judge.work
-            elif self._judge.work > improved + _PATIENCE:
+                nearby = self._moves.nearby(current.chosen, current.slack.read)
+            elif self._judge.work > improved + _PATIENCE and not nearby:
                 current, record = self._kicked(first), 2.0
-            read = current.slack.read if current.slack.read and self._moves.chance(0.9) else current.read
-            changes = self._moves.several(current.chosen, read)
-            tolerance = self._moves.tolerance()
-            slack = self._judge.slack({**current.chosen, **changes})
-            mattered = slack.result is None or not close(slack.result, current.slack.result)
-            self._moves.learn(changes, mattered=mattered)
-            # Checking the hypotheses costs most, so it is seldom spent on a move that gains nothing.
-            if slack.result is None or slack.result > max(current.slack.result, 0) + tolerance or (not mattered and self._moves.chance(0.8)):
+                if current.is_broken:
+                    yield current
                 continue
-            candidate = self._judge.changed(current, changes, slack)
-            candidate = self._mended(candidate, tries=12 if slack.result < 0 else 3, keep=changes)
-            if candidate.is_broken:
-                yield candidate
-            elif not candidate.faults and _cost(candidate) <= _cost(current) + tolerance:
-                current = candidate
+            read = current.slack.read if current.slack.read and self._moves.chance(0.9) else current.read
+            is_near = nearby and self._moves.chance(_NEAR)
+            changes = nearby.pop() if is_near else self._moves.several(current.chosen, read)
+            moved = self._moved(current, changes)
+            if moved.is_broken and moved is not current:
+                yield moved
+            else:
+                current = moved
+
+    def _moved(self, current: Candidate, changes: Chosen) -> Candidate:
+        """The changed candidate if it can be mended and is not much worse, and otherwise the present one."""
+        tolerance = self._moves.tolerance()
+        slack = self._judge.slack({**current.chosen, **changes})
+        mattered = _differ(slack, current.slack)
+        self._moves.learn(changes, mattered=mattered)
+        # Checking the hypotheses costs most, so it is seldom spent on a move that gains nothing.
+        if slack.result is None or slack.result > max(current.slack.result, 0) + tolerance:
+            return current
+        if not mattered and self._moves.chance(0.8):
+            return current
+        moved = self._judge.changed(current, changes, slack)
+        moved = self._mended(moved, tries=12 if slack.result < 0 else 3, keep=changes)
+        is_kept = moved.is_broken or (not moved.faults and _cost(moved) <= _cost(current) + tolerance)
+        return moved if is_kept else current
 
     def _kicked(self, start: Candidate) -> Candidate:
         """Another place to climb from."""
-        changes = {**self._moves.several(start.chosen, start.read), **self._moves.several(start.chosen, start.read)}
-        kicked = self._mended(self._judge.changed(start, changes), tries=6)
+        first, second = (self._moves.several(start.chosen, start.read) for _ in range(2))
+        kicked = self._mended(self._judge.changed(start, {**first, **second}), tries=6)
         return start if kicked.faults else kicked
 
     def _mended(
@@ -171,23 +162,9 @@ class Search:
                 self._cures.setdefault(fault, []).extend(changes)
         return candidate
 
-    def _simplified(self, candidate: Candidate) -> Candidate:
-        """Put simpler options in place of those that the failure does not need."""
-        deadline = self._judge.work + _SIMPLIFICATION
-        for tried in (slice(1), slice(None), slice(1)):
-            for key, options in candidate.read.items():
-                now = candidate.chosen.get(key, options[0])
-                simpler = options[: options.index(now)] if now in options else options
-                for option in (tuple(range(1, now)) if options is INTEGERS else simpler)[tried]:
-                    if self._judge.work > deadline:
-                        return candidate
-                    slack = self._judge.slack({**candidate.chosen, key: option})
-                    if (slack.result or 0) < 0:
-                        changed = self._judge.changed(candidate, {key: option}, slack)
-                        if changed.is_broken:
-                            candidate = changed
-                            break
-        return candidate
+
+def _differ(new: Reading, old: Reading) -> bool:
+    return new.result is None or not close(new.result, old.result)
 
 
 def _cost(candidate: Candidate) -> float:

@@ -13,8 +13,8 @@ from checker.entries import Counterexample
 from checker.terms import INTEGER, SAMPLE, SCALAR, VECTOR, Symbol, Term, number
 
 from .arithmetic import NoValue, Value, Vector, entries
-from .clauses import symbols_of
 from .evaluator import Evaluator, Instance, Scope
+from .families import EARLY
 from .goal import Goal, Outcome
 from .printing import Printing, decimal_text, formula_text, is_short, number_text
 
@@ -32,24 +32,34 @@ _MEANINGS = {
 class _Describer(Evaluator):
     """Applies the families to letters."""
 
+    def __init__(self, goal: Goal, instance: Instance) -> None:
+        super().__init__(instance, Printing())
+        names = (symbol.name for symbol in goal.symbols if symbol.is_samples)
+        self._samples = Symbol(next(names, "xi"), SAMPLE)()
+        # A formula need not cater for indices below 1 if nothing looks at them.
+        self._from_one = not any(isinstance(key, tuple) and key[-1] == EARLY for key in instance.chosen)
+
     def draw(self, index: Value) -> Value:
-        return sympy.Symbol(f"sample[{index}]") if len(self.families.sample_space) > 1 else 0
+        return sympy.Symbol(f"{self._samples}[{index}]") if len(self.families.sample_space) > 1 else 0
 
     def value(self, term: Term, scope: Scope) -> Value:
         return sympy.Symbol(str(term) if term.op == "apply" else f"({term})")
 
     def formula(self, symbol: Symbol) -> Row:
-        variables, letters = [], []
+        variables = []
         for position, sort in enumerate(symbol.takes):
             names, earlier = _ARGUMENT_NAMES.get(sort, "p"), symbol.takes[:position].count(sort)
-            name = names[earlier] if earlier < len(names) else f"{names[0]}{earlier}"
-            variables.append(Symbol(name, sort)())
-            letters.append(self._letter(name, sort))
+            variables.append(
+                Symbol(names[earlier] if earlier < len(names) else f"{names[0]}{earlier}", sort)()
+            )
+        letters = [self._letter(str(variable), variable.sort) for variable in variables]
         return symbol(*variables), formula_text(self.families.value(symbol, letters))
 
     def _letter(self, name: str, sort: object) -> Value:
         if sort is SAMPLE and len(self.families.sample_space) == 1:
             return 0
+        if sort is INTEGER and self._from_one:
+            return sympy.Symbol(name, integer=True, positive=True)
         if sort is not VECTOR:
             return sympy.Symbol(name)
         dimension = self.families.dimension
@@ -58,34 +68,34 @@ class _Describer(Evaluator):
 
 def counterexample(goal: Goal, instance: Instance, evaluator: Evaluator, outcome: Outcome) -> Counterexample:
     """`outcome` is what the exact `evaluator` found."""
-    symbols = list(dict.fromkeys([*goal.setting.symbols, *symbols_of(*goal.terms)]))
-    rows = [*_spaces(symbols, evaluator)]
-    for symbol in sorted(symbols, key=lambda symbol: (symbol in goal.setting.equations, bool(symbol.takes))):
+    rows, describer = [*_spaces(goal, evaluator)], _Describer(goal, instance)
+    for symbol in sorted(
+        goal.symbols, key=lambda symbol: (symbol in goal.setting.equations, bool(symbol.takes))
+    ):
         with suppress(NoValue):  # a definition that the claim does not use may have no value
-            rows += _rows(symbol, instance, evaluator, outcome)
+            rows += _rows(symbol, describer, evaluator, outcome)
     rows += [row for mark, row in _MEANINGS.items() if any(mark in value for _, value in rows)]
     return Counterexample(tuple(rows), goal.claim, *_sides(outcome))
 
 
-def _spaces(symbols: list[Symbol], evaluator: Evaluator) -> Iterator[Row]:
-    sorts = [sort for symbol in symbols for sort in (symbol.sort, *symbol.takes)]
-    if VECTOR in sorts:
+def _spaces(goal: Goal, evaluator: Evaluator) -> Iterator[Row]:
+    if VECTOR in goal.sorts:
         yield "dimension", str(evaluator.families.dimension)
     space = evaluator.families.sample_space
     if len(space) > 1:
         yield "each sample", ", ".join(f"{outcome} with probability {chance}" for outcome, chance in space)
-    elif SAMPLE in sorts:
+    elif SAMPLE in goal.sorts:
         yield "each sample", "always the same"
 
 
-def _rows(symbol: Symbol, instance: Instance, evaluator: Evaluator, outcome: Outcome) -> list[Row]:
+def _rows(symbol: Symbol, describer: _Describer, evaluator: Evaluator, outcome: Outcome) -> list[Row]:
     if symbol.is_samples:
         return [(symbol(index), str(value)) for index, value in sorted(outcome.path.drawn.items())]
-    equations = instance.setting.equations.get(symbol)
+    equations = evaluator.setting.equations.get(symbol)
     if equations is None:
-        return [_Describer(instance, Printing(), evaluator.fuel).formula(symbol)]
+        return [describer.formula(symbol)]
     if symbol.takes and not any(equation.clause.variables for equation in equations):  # a few terms are given
-        term, formula = _Describer(instance, Printing(), evaluator.fuel).formula(symbol)
+        term, formula = describer.formula(symbol)
         given = [(e.target, number_text(evaluator.everywhere(e.target, {})[0][1])) for e in equations]
         return [*given, (term, f"{formula} elsewhere")]
     if any(sort is not INTEGER for sort in symbol.takes):

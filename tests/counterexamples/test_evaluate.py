@@ -1,11 +1,16 @@
 from fractions import Fraction
-from itertools import islice
 
 import pytest
-from vocabulary import SGD, G, T, a, defined, eta, from_one, g, k, p, phi, stated, t, theta, total, x, xi
+from vocabulary import SGD, defined, eta, from_one, g, k, p, phi, stated, t, theta, x, xi
 
-from checker.counterexamples import Undefined, Unsure, evaluate, instances
+from checker.counterexamples.arithmetic import Undefined, Unsure
+from checker.counterexamples.clauses import Clause
+from checker.counterexamples.evaluator import Evaluator
+from checker.counterexamples.exact import Exact
+from checker.counterexamples.goal import Goal
+from checker.counterexamples.search import Search
 from checker.terms import (
+    FALSE,
     E,
     Eq,
     ForAll,
@@ -28,7 +33,12 @@ from checker.terms import (
 
 
 def instance_of(hypotheses):
-    return next(instances(hypotheses))
+    return next(Search(Goal(Clause((), (), FALSE), hypotheses), effort=1).instances())
+
+
+def evaluate(term, instance):
+    """The exact value on each sample path that matters to it."""
+    return [value for _, value in Evaluator(instance, Exact()).everywhere(term, {})]
 
 
 @pytest.fixture(scope="module")
@@ -89,8 +99,8 @@ def test_expectations_are_enumerated(walk):
     assert evaluate(Known(position, 3), walk) == [False]
 
 
-def test_instances_vary_and_obey_the_algorithm():
-    found = list(islice(instances(SGD, varying=[a, theta[2]]), 25))
-    assert len({tuple(evaluate(G + a + total(eta[t]) + T, each)) for each in found}) > 5
-    for each in found:
-        assert all(evaluate(norm(theta[2] - theta[1]) ** 2 <= (eta[1] * G) ** 2, each))
+def test_the_algorithm_is_really_run():
+    instance = instance_of([*SGD, *stated(E(norm(theta[3] - E(theta[3])) ** 2) > 0)])
+    assert len(set(evaluate(theta[3], instance))) > 1
+    moves = Sum(eta[t] * g(x[t], theta[t]), (t, 1, 2))
+    assert set(evaluate(Eq(theta[3], theta[1] - moves), instance)) == {True}

@@ -225,8 +225,10 @@ class Chain(Terms):
         )
         return kernel.equate(term, [equation])
 
-    def rule_mirror(self):
-        return kernel.mirror(self.inequality())
+    def rule_transitive(self):
+        first = self.pick([self.fact("="), assume(Eq(self.scalar(1), self.scalar(0)))])
+        middle = self.pick([*first.claim.parts, self.scalar(0)])
+        return kernel.transitive(first, assume(make(self.pick(["=", "=", "<="]), middle, self.scalar(1))))
 
     def rule_induction(self):
         return kernel.induction(i, self.index(), self.relation())
@@ -335,6 +337,7 @@ def test_every_rule_gets_applied():
         ("algebra", ["arithmetic"]),
         ("randomness", ["assume", "expectation"]),
         ("logic", ["either"]),
+        ("logic", ["transitive"]),
     ],
 )
 def test_the_chains_would_notice_a_kernel_without_its_checks(monkeypatch, module, rules):

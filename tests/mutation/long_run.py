@@ -1,4 +1,4 @@
-"""Try the mutants of the shipped derivations: python tests/mutation/long_run.py [--share 0.3] [FILE...]"""
+"""Try the mutants of the shipped derivations, each exactly as the checker would treat the author's slip."""
 
 import argparse
 import sys
@@ -6,61 +6,40 @@ from collections import Counter
 from pathlib import Path
 
 from mutants import HALVED, REVERSED
-from trials import DROPPED, ORIGINAL, shipped, trials
+from sites import shipped
+from trials import DROPPED, ORIGINAL, Plan, claim_trials, disputes, dropped_trials, shortfalls
 
-VERDICTS = ("refuted", "undecided", "invalid", "conditional", "proved")
-LEAST_REFUTED = 0.8
-
-
-def refuted_share(found, kind):
-    """Among the mutants of this kind that the kernel does not prove true."""
-    verdicts = [trial.verdict for trial in found if trial.kind == kind and trial.verdict != "proved"]
-    return verdicts.count("refuted") / len(verdicts) if verdicts else 1
+VERDICTS = ("refuted", "undecided", "invalid", "proved")
 
 
-def faults(found):
-    """What a run must not show."""
-    return [
-        *(f"proved, yet it has a counterexample: {trial}" for trial in found if trial.is_false),
-        *(f"not proved: {trial}" for trial in found if trial.kind == ORIGINAL and trial.verdict != "proved"),
-        *(
-            f"only {share:.0%} of the {kind} claims have a counterexample"
-            for kind in (REVERSED, HALVED)
-            if (share := refuted_share(found, kind)) < LEAST_REFUTED
-        ),
-    ]
-
-
-def table(found):
-    counts = Counter((kind, trial.verdict) for trial in found for kind in (trial.kind, "all mutants"))
-    counts.subtract(("all mutants", trial.verdict) for trial in found if trial.kind == ORIGINAL)
+def table(trials):
+    kinds = sorted({trial.kind for trial in trials} - {ORIGINAL})
+    rows = {**{kind: [kind] for kind in kinds}, "all mutants": kinds, ORIGINAL: [ORIGINAL]}
     yield f"| kind | tried | {' | '.join(VERDICTS)} |"
-    for kind in [*sorted({trial.kind for trial in found}), "all mutants"]:
-        row = [counts[kind, verdict] for verdict in VERDICTS]
-        yield f"| {' | '.join(map(str, [kind, sum(row), *row]))} |"
+    yield "|---" * (2 + len(VERDICTS)) + "|"
+    for title, included in rows.items():
+        counts = Counter(trial.verdict for trial in trials if trial.kind in included)
+        yield f"| {title} | {counts.total()} | {' | '.join(str(counts[verdict]) for verdict in VERDICTS)} |"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, default=shipped())
-    parser.add_argument("--share", type=float, default=0.3, help="of the sign, constant, index and limit mutants")
-    parser.add_argument("--effort", type=float, default=0.5, help="of the search against each proved claim")
+    parser.add_argument("--share", type=float, default=1, help="of the mutants to try")
+    parser.add_argument("--kind", action="append", help="only mutants of this kind, such as sign")
+    parser.add_argument("--effort", type=float, default=1, help="of the search against each proved claim")
     options = parser.parse_args()
-
-    def chosen(kind, chance):
-        return kind in (ORIGINAL, REVERSED, HALVED, DROPPED) or chance < options.share
-
-    found = []
-    for path in options.files:
-        new = trials(path.resolve(), chosen, options.effort)
-        print(f"{path.name}: {len(new)} trials")
+    plan, trials = Plan(options.share, options.kind, options.effort), []
+    for path in map(Path.resolve, options.files):
+        new = [*claim_trials(path, plan), *dropped_trials(path, plan)]
+        print(f"{path.name}: {len(new)} trials", flush=True)
         for trial in new:
             if trial.kind in (REVERSED, HALVED, DROPPED) and trial.verdict in ("undecided", "proved"):
-                print(f"  {trial}")
-        sys.stdout.flush()
-        found += new
-    print(*table(found), *faults(found), sep="\n")
-    return 1 if faults(found) else 0
+                print(f"  {trial}", flush=True)
+        trials += new
+    faults = disputes(trials) + shortfalls(trials)
+    print("", *table(trials), "", *faults, sep="\n")
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

@@ -1,21 +1,44 @@
-"""Running a derivation with one thing wrong, and judging the verdict with the counterexample search."""
+"""A derivation with one thing wrong: its verdict, and what the counterexample search makes of that."""
 
 import random
-import runpy
+import sys
+from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from pathlib import Path
 from unittest.mock import patch
 
-from mutants import mutants
+from mutants import HALVED, REVERSED, mutants
+from sites import at_each_site, quickly, run
 
-from checker import Derivation, InputError
+from checker import InputError
 from checker.counterexamples import refute
-from checker.derivation.ledger import Ledger, ignoring_rates, observe
-from checker.entries import Hypothesis, Step
+from checker.derivation.ledger import Ledger
+from checker.entries import Step
 from checker.terms import Eq, Term
 
-DERIVATIONS = Path(__file__).parents[2] / "derivations"
 ORIGINAL, DROPPED = "original", "dropped"
+LEAST_REFUTED = 0.8
+
+
+@dataclass(frozen=True)
+class Plan:
+    share: float = 1  # of the mutants, drawn with a fixed seed
+    kinds: tuple[str, ...] | None = None  # all, if None
+    effort: float = 0  # of the search for a counterexample to each claim that is proved
+    quick: bool = False  # no explanations, and little more work than the original step took
+
+    def picks(self, kind, chance):
+        drawn = chance.random()
+        return (self.kinds is None or kind in self.kinds) and (drawn < self.share or kind == ORIGINAL)
+
+    def claims(self, site):
+        chance = random.Random(site.claim.rank)
+        candidates = [(ORIGINAL, site.claim), *mutants(site.claim)]
+        return [(kind, claim) for kind, claim in candidates if self.picks(kind, chance)]
+
+    def breaks(self, step, hypotheses):
+        proved = step.verdict == "proved"
+        return proved and self.effort > 0 and refute(step.claim, hypotheses, effort=self.effort) is not None
 
 
 @dataclass(frozen=True)
@@ -25,68 +48,33 @@ class Trial:
     kind: str
     claim: Term | str  # or the name of the dropped hypothesis
     verdict: str
-    is_false: bool = False  # of what was proved: the search found a counterexample
+    # Proved, yet with a counterexample: either the kernel or the evaluator is wrong.
+    is_disputed: bool
 
     def __str__(self):
         return f"{self.file}, '{self.step}', {self.kind}: {self.claim} [{self.verdict}]"
 
 
-def shipped():
-    return sorted(path for path in DERIVATIONS.rglob("*.py") if not path.name.startswith("_"))
+def claim_trials(path, plan):
+    def visit(site):
+        for kind, claim in plan.claims(site):
+            with quickly(site.work + 30) if plan.quick else nullcontext():
+                step = site.check(claim)
+            yield Trial(path.name, site.name, kind, claim, step.verdict, plan.breaks(step, site.hypotheses))
 
-
-def _run(path, listener=lambda derivation, entry: None):
-    with observe(listener), ignoring_rates():
-        runpy.run_path(str(path))
-
-
-def _is_false(derivation, step, effort):
-    return step.verdict == "proved" and refute(step.claim, derivation._ledger.assumptions, effort=effort) is not None
-
-
-def claim_trials(path, chosen, effort):
-    """Each step and each link of a chain is tried again, in its own place, with the claims that `chosen` picks.
-
-    `chosen(kind, chance)` says whether to try a mutant; `chance` is a seeded number between 0 and 1.
-    """
-    trials, names, attempt, claim_name = [], [], Derivation._attempt, Ledger.claim_name
-
-    def named(ledger, name):
-        names.append(name)
-        claim_name(ledger, name)
-
-    def attempt_and_mutate(derivation, claim, by, on):
-        original, name = attempt(derivation, claim, by, on), names[-1]
-        chance = random.Random(f"{path.name} {name} {len(names)}")
-        for kind, mutant in [(ORIGINAL, original.claim), *mutants(original.claim)]:
-            if chosen(kind, chance.random()):
-                with patch.multiple(Derivation, _attempt=attempt), patch.multiple(Ledger, claim_name=claim_name):
-                    trials.append(Trial(path.name, name, kind, mutant, *judged(derivation, mutant, by, on)))
-        return original
-
-    def judged(derivation, claim, by, on):
-        with derivation._ledger.scope():
-            try:
-                step = derivation.step(f"mutant {len(trials)}", claim, by, on=on).entry
-            except InputError:
-                return "invalid", False
-            return step.verdict, _is_false(derivation, step, effort)
-
-    with patch.multiple(Derivation, _attempt=attempt_and_mutate), patch.multiple(Ledger, claim_name=named):
-        _run(path)
-    return trials
+    return at_each_site(path, visit)
 
 
 def listed_hypotheses(path):
-    """The name of each hypothesis that a step lists, with the names of the steps that list it."""
-    users = {}
+    """Each hypothesis that a step lists, by its derivation and name, with the steps that list it."""
+    users = defaultdict(list)
 
     def listener(derivation, entry):
         for hypothesis in entry.uses if isinstance(entry, Step) else ():
             if hypothesis.place.path == str(path):
-                users.setdefault(hypothesis.name, []).append(entry.name)
+                users[derivation.title, hypothesis.name].append(entry.name)
 
-    _run(path, listener)
+    run(path, listener)
     return users
 
 
@@ -94,33 +82,53 @@ class _Failed(BaseException):
     """Ends a run at its first failure."""
 
 
-def dropped_trial(path, name, users, effort):
+def _dropped_trial(path, plan, dropped, users):
     """The run with one hypothesis made trivial. Its verdict is that of the first step to fail."""
-    assume, proved_falsely = Ledger.assume, []
+    assume, disputed = Ledger.assume, []
 
-    def without(ledger, hypothesis: Hypothesis):
-        if hypothesis.name == name and hypothesis.place.path == str(path):
+    def without(ledger, hypothesis):
+        if (ledger.owner.title, hypothesis.name) == dropped:
             hypothesis = replace(hypothesis, claim=Eq(0, 0), kind="assumption")
         return assume(ledger, hypothesis)
 
     def listener(derivation, entry):
-        if isinstance(entry, Step) and entry.verdict != "proved":
-            raise _Failed(entry.name, entry.verdict)
-        if isinstance(entry, Step) and entry.name in users and _is_false(derivation, entry, effort):
-            proved_falsely.append(entry.name)
+        crashed = not isinstance(sys.exception(), InputError | None)  # which must not pass for a refusal
+        if isinstance(entry, Step) and derivation.title == dropped[0] and not crashed:
+            if entry.verdict != "proved":
+                raise _Failed(entry.name, entry.verdict)
+            disputed.append(entry.name in users and plan.breaks(entry, derivation._ledger.assumptions))
 
     step, verdict = "every step", "proved"
     try:
-        with patch.multiple(Ledger, assume=without):
-            _run(path, listener)
+        with patch.object(Ledger, "assume", without), quickly(2_000) if plan.quick else nullcontext():
+            run(path, listener)
     except _Failed as failure:
         step, verdict = failure.args
-    except InputError:  # a transformation was handed the trivial hypothesis
+    except InputError:
         step, verdict = "a transformation", "invalid"
-    return Trial(path.name, step, DROPPED, name, verdict, bool(proved_falsely))
+    return Trial(path.name, step, DROPPED, dropped[1], verdict, any(disputed))
 
 
-def trials(path, chosen, effort):
+def dropped_trials(path, plan):
     chance = random.Random(path.name)
-    dropped = [pair for pair in listed_hypotheses(path).items() if chosen(DROPPED, chance.random())]
-    return [*claim_trials(path, chosen, effort), *(dropped_trial(path, *pair, effort) for pair in dropped)]
+    listed = listed_hypotheses(path).items()
+    return [_dropped_trial(path, plan, *each) for each in listed if plan.picks(DROPPED, chance)]
+
+
+def refuted_share(trials, kind):
+    """Among the mutants of this kind that are not proved. Some of those are true, so this errs low."""
+    verdicts = [trial.verdict for trial in trials if trial.kind == kind and trial.verdict != "proved"]
+    return verdicts.count("refuted") / len(verdicts) if verdicts else 1
+
+
+def disputes(trials):
+    return [f"proved, yet it has a counterexample: {trial}" for trial in trials if trial.is_disputed]
+
+
+def shortfalls(trials):
+    shares = {kind: refuted_share(trials, kind) for kind in (REVERSED, HALVED)}
+    return [
+        f"only {share:.0%} of the {kind} claims have a counterexample"
+        for kind, share in shares.items()
+        if share < LEAST_REFUTED
+    ]
