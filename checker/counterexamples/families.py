@@ -24,7 +24,7 @@ from .choices import (
     Leading,
     Options,
 )
-from .roles import Proximal, Roles, point_sort
+from .roles import Proximal, Roles, Vertex, point_sort
 
 DIMENSION, SAMPLE_SPACE, EARLY = "dimension", "sample space", "before index 1"
 _HALF, _THIRD = Fraction(1, 2), Fraction(1, 3)
@@ -133,6 +133,9 @@ class Families:
         role = self._choose((symbol, "role"), self._roles.of(symbol))
         if isinstance(role, Proximal):
             return self._shaped(symbol, self._proximal(role, point, arguments))
+        if isinstance(role, Vertex):
+            lower, upper = self._limits(role.region)
+            return self._shaped(symbol, [self._arithmetic.pick(z < 0, upper, lower) for z in point])
         owner = symbol if role is None else role.of
         variation = self._variation(owner, symbol, arguments)
         profiles = [self._profile(owner, axis, variation) for axis in range(len(point))]
@@ -254,8 +257,9 @@ class Families:
 
     def _box(self, region: Symbol) -> tuple[Value, Value] | None:
         """The limits of each coordinate, or None for the whole space."""
-        if not self._choose((region, "bounded"), Leading((False, True))):
-            return None
+        return self._limits(region) if self._choose((region, "bounded"), Leading((False, True))) else None
+
+    def _limits(self, region: Symbol) -> tuple[Value, Value]:
         width = self.number((region, "width"), POSITIVE)
         lower = self.origin - width * self.number((region, "share below the origin"), (1 / 2, 0.0, 1.0, -1.0))
         return lower, lower + width

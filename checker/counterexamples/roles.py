@@ -3,26 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from checker.terms import CLAIM, SCALAR, VECTOR, Symbol, Term
 
 from .clauses import Clause
 
 
-class Gradient(NamedTuple):
+@dataclass(frozen=True)
+class Gradient:
     """The gradient of a scalar function, with noise if it takes a sample."""
 
     of: Symbol
 
 
-class Proximal(NamedTuple):
+@dataclass(frozen=True)
+class Proximal:
     """The point of `region` that minimises `penalty` plus the squared distance over twice the step."""
 
     region: Symbol | None
     penalty: Symbol | None
     step: Term | None
     call: Term  # the map applied to variables, on which the step may depend
+
+
+@dataclass(frozen=True)
+class Vertex:
+    """The point of `region` whose inner product with the argument is least."""
+
+    region: Symbol
+
+
+Role = Gradient | Proximal | Vertex | None  # None stands for a function unrelated to any other
 
 
 def point_sort(symbol: Symbol) -> object:
@@ -33,14 +45,14 @@ def point_sort(symbol: Symbol) -> object:
 class Roles:
     def __init__(self, clauses: Sequence[Clause], computed: Container[Symbol]) -> None:
         self._clauses, self._computed = clauses, computed
-        self._found: dict[Symbol, tuple[Gradient | Proximal | None, ...]] = {}
+        self._found: dict[Symbol, tuple[Role, ...]] = {}
 
-    def of(self, symbol: Symbol) -> tuple[Gradient | Proximal | None, ...]:
-        """What the function may be, likeliest first. None stands for a function unrelated to any other."""
+    def of(self, symbol: Symbol) -> tuple[Role, ...]:
+        """What the function may be, likeliest first."""
         if symbol not in self._found:
             gradients = map(Gradient, self._potentials(symbol))
             if symbol.sort is VECTOR:
-                self._found[symbol] = (*self._proximal(symbol), *gradients, None)
+                self._found[symbol] = (*self._minimisers(symbol), *gradients, None)
             else:
                 self._found[symbol] = (None, *(gradients if point_sort(symbol) is SCALAR else ()))
         return self._found[symbol]
@@ -61,7 +73,7 @@ class Roles:
             and function not in self._computed
         ]
 
-    def _proximal(self, symbol: Symbol) -> Iterator[Proximal]:
+    def _minimisers(self, symbol: Symbol) -> Iterator[Proximal | Vertex]:
         """A map whose values are said to lie in a set, or to make a function small."""
         terms = [part for clause in self._clauses for part in clause.conclusion.walk()]
         outer = [t for t in terms if t.op == "apply" and any(part.head is symbol for part in t.parts)]
@@ -77,3 +89,5 @@ class Roles:
                 step = step / 2 if term.parts[0].op == "pow" else step
                 break
         yield Proximal(region, penalty, step, call)
+        if region is not None and penalty is None:
+            yield Vertex(region)

@@ -14,6 +14,7 @@ from checker.terms import INTEGER, SAMPLE, SCALAR, VECTOR, Symbol, Term, number
 
 from .arithmetic import NoValue, Value, Vector, entries
 from .evaluator import Evaluator, Instance, Scope
+from .exact import Exact
 from .families import EARLY
 from .goal import Goal, Outcome
 from .printing import Printing, decimal_text, formula_text, is_short, number_text
@@ -34,6 +35,7 @@ class _Describer(Evaluator):
 
     def __init__(self, goal: Goal, instance: Instance) -> None:
         super().__init__(instance, Printing())
+        self._exact = Evaluator(instance, Exact())
         names = (symbol.name for symbol in goal.symbols if symbol.is_samples)
         self._samples = Symbol(next(names, "xi"), SAMPLE)()
         # A formula need not cater for indices below 1 if nothing looks at them.
@@ -43,6 +45,9 @@ class _Describer(Evaluator):
         return sympy.Symbol(f"{self._samples}[{index}]") if len(self.families.sample_space) > 1 else 0
 
     def value(self, term: Term, scope: Scope) -> Value:
+        """The step of a proximal map: a short number, or else as the author wrote it."""
+        if not term.random and term.free.isdisjoint(scope) and is_short(step := self._exact.value(term, {})):
+            return self.arithmetic.constant(step)
         return sympy.Symbol(str(term) if term.op == "apply" else f"({term})")
 
     def formula(self, symbol: Symbol) -> Row:

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -10,6 +11,7 @@ from vocabulary import (
     CONVEX,
     SGD,
     STRONGLY_CONVEX,
+    C,
     G,
     T,
     a,
@@ -26,6 +28,7 @@ from vocabulary import (
     k,
     mu,
     p,
+    project,
     star,
     stated,
     t,
@@ -52,6 +55,7 @@ from checker.terms import (
     Sum,
     Symbol,
     Tends,
+    dot,
     exp,
     log,
     make,
@@ -92,6 +96,14 @@ def test_the_table_shows_the_path_on_which_a_pathwise_claim_fails():
     rows = table(refute(false, hypotheses))
     assert "with probability" in rows["each sample"]
     assert x[1] in rows
+
+
+def test_the_table_gives_a_proximal_map_as_a_formula():
+    hypotheses, _, false = PAIRS["proximal"]
+    (formula,) = (
+        value for what, value in refute(false, hypotheses).values if getattr(what, "head", None) is project
+    )
+    assert set(re.findall("[a-z]+", formula)) - {"clip"} == {"v"}
 
 
 def test_the_first_failing_horizon_is_shown():
@@ -183,6 +195,9 @@ SATISFIABLE = {
     ),
     "a shifted schedule": stated(
         from_one(Eq(eta[t], alpha / sqrt((t + 1) * log(t + 1)))), from_one(eta[t] >= eta[t + 1]), alpha > 0
+    ),
+    "a linear minimiser over a set": stated(
+        every(v, C(project(v))), every(v, u, Implies(C(u), dot(v, project(v)) <= dot(v, u)))
     ),
     "an assumed recursion": stated(Eq(p[1], 3), from_one(Eq(p[t + 1], p[t] / 2))),
     "partial sums": stated(every(T, Implies(T >= 1, total(p[t]) > 0))),
