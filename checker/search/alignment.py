@@ -13,12 +13,22 @@ from math import comb
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.kernel.polynomial import atom, constant, product, total
-from checker.terms import INTEGER, ONE, Eq, Sum, Symbol, Term, between, number
+from checker.terms import CLAIM, INTEGER, ONE, Eq, Sum, Symbol, Term, between, number
 
 from .context import Context, Stuck
 from .gathering import Problem
 from .rewriting import rewritten_from
-from .shapes import ARITHMETIC, is_closed, operators, outside_binders, scalar_parts, slope, subterms, unique
+from .shapes import (
+    ARITHMETIC,
+    is_closed,
+    operators,
+    outside_binders,
+    same_value,
+    scalar_parts,
+    slope,
+    subterms,
+    unique,
+)
 
 INDEX = Symbol("i", INTEGER)()
 MAX_PEELED = 4
@@ -30,7 +40,7 @@ def forms(problem: Problem) -> Iterator[Problem]:
     """The problem as it stands; with what cancels between its sums gone; with its sums cut to a shared range;
     with their indices shifted alike first; and with a term taken out of them.
     """
-    if equations := _shared_powers(problem):
+    if equations := [*_shared_powers(problem), *_shared_arguments(problem)]:
         problem = replace(problem.by(partial(_among, equations), once=True), is_aligned=False)
     yield (original := problem)
     cancelling: list[Stage] = [partial_fractions, closed_forms, _shifted_to_match, _peeled_to_match, _nested]
@@ -48,6 +58,20 @@ def forms(problem: Problem) -> Iterator[Problem]:
             yield problem
     if equations := _singled_out(original):
         yield original.by(partial(_among, equations), once=True)
+
+
+def _shared_arguments(problem: Problem) -> list[Fact]:
+    """One form for the values of a function at a point whose coefficients are written in several ways."""
+    parts = unique(part for claim in problem.claims if "div" in operators(claim) for part in subterms(claim))
+    values = [
+        p for p in parts if p.op == "apply" and p.sort is not CLAIM and is_closed(p) and "div" in operators(p)
+    ]
+    equations = []
+    for value in values:
+        if (first := next(other for other in values if same_value(value, other))) is not value:
+            with suppress(Stuck):
+                equations.append(problem.context.with_arguments(value, first))
+    return equations
 
 
 def _shared_powers(problem: Problem) -> list[Fact]:

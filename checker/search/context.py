@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from checker import kernel
 from checker.kernel import Fact, Refused, TooLarge, canonical
-from checker.terms import TRUE, InputError, Symbol, Term, make
+from checker.terms import TRUE, Eq, InputError, Symbol, Term, make
 
 from .schemas import Binding, Schema, schemas
 from .shapes import SPARE, is_bound
@@ -214,8 +214,19 @@ class Context:
         for schema in candidates:
             for binding in schema.solving(canonical(schema.conclusion), goal):
                 if fact := self.instance(schema, binding):
+                    fact = kernel.restate(fact, canonical(fact.claim), self.need)
+                    if fact.claim is not goal:
+                        forward = kernel.conjuncts(self.with_arguments(fact.claim, goal))[0]
+                        fact = kernel.detach(forward, fact)
                     return kernel.restate(fact, claim, self.need)
         return None
+
+    def with_arguments(self, application: Term, other: Term) -> Fact:
+        """That an application equals another with the `same_value` or, for claims, is equivalent to it."""
+        pairs = zip(application.parts, other.parts, strict=True)
+        return kernel.equate(
+            application, [kernel.evaluate(Eq(a, b), self.need) for a, b in pairs if a is not b]
+        )
 
     def unused(self, variable: Term, *terms: Term) -> Term:
         """The variable itself, or a new one like it if the hypotheses or `terms` mention it."""

@@ -12,7 +12,7 @@ from checker.terms import BINDERS, MODAL, SAMPLE, Eq, InputError, Term, between,
 
 from .context import Context, Stuck
 from .schemas import Schema
-from .shapes import SPARE, is_closed, operators, subterms
+from .shapes import SPARE, is_closed, operators, same_value, subterms
 
 Equations = Callable[[Term], Sequence[Fact]]
 MAX_ROUNDS = 12
@@ -134,6 +134,10 @@ class Rewriter:
 def rewritten_from(context: Context, term: Term, equation: Fact) -> Fact:
     """The equation with `term` itself on its left, in place of another way to write it."""
     left = equation.claim.parts[0]
+    if canonical(left) is not term and same_value(term, canonical(left)):
+        return kernel.transitive(
+            context.with_arguments(term, canonical(left)), rewritten_from(context, canonical(left), equation)
+        )
     return (
         equation
         if left is term

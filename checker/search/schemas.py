@@ -11,7 +11,17 @@ from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.terms import INTEGER, ORDERS, RANGED, SAMPLE, VECTOR, Lambda, Symbol, Term, dot, substitute
 
-from .shapes import ARITHMETIC, as_fraction, is_bound, is_closed, is_geometric, slope, subterms, unique
+from .shapes import (
+    ARITHMETIC,
+    as_fraction,
+    is_bound,
+    is_closed,
+    is_geometric,
+    same_value,
+    slope,
+    subterms,
+    unique,
+)
 
 Binding = dict[Term, Term]
 MAX_COMBINATIONS = 2_000
@@ -120,7 +130,7 @@ class Schema:
         """The values at which `pattern`, a part of the conclusion, has the normal form `term`."""
         if pattern.op == term.op or pattern in self.variables:
             for misses, binding in self.bindings(Targets([term]), self.triggers_in(pattern)):
-                if not misses and canonical(self.put(pattern, binding)) is term:
+                if not misses and same_value(canonical(self.put(pattern, binding)), term):
                     yield binding
 
     def _match(self, pattern: Term, target: Term, binding: Binding) -> Binding | None:

@@ -74,6 +74,14 @@ def is_scalar_relation(claim: Term) -> bool:
     return claim.op in ORDERS or (claim.op == "=" and claim.parts[0].sort is not VECTOR)
 
 
+def same_value(first: Term, second: Term) -> bool:
+    """For normal forms: whether they are one, or apply one function to arguments whose fractions add up alike."""
+    if first is second or first.op != "apply" or first.head is not second.head:
+        return first is second
+    pairs = zip(first.parts, second.parts, strict=True)
+    return all(a is b or (a.sort is not SAMPLE and normal(a - b).is_zero) for a, b in pairs)
+
+
 def outside_binders(term: Term) -> Iterator[Term]:
     """Subterms that stand under no binder, looking through abbreviations."""
     yield term
