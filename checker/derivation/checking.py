@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from checker.entries import Message
+from checker.entries import Counterexample, Message
 from checker.kernel import Fact, Refused, TooLarge, conditions
 from checker.search import Context, Stuck, Trail
 from checker.search.context import WORK_LIMIT, Prover, Unproved
@@ -33,6 +33,7 @@ class Attempt:
     definedness: Sequence[Fact] = ()
     obstacle: Message = ()
     limited: bool = False
+    counterexample: Counterexample | None = None
     trail: Trail = field(default_factory=Trail)
 
     @property
@@ -46,6 +47,7 @@ class Attempt:
     def run(self, limit: int = WORK_LIMIT) -> None:
         try:
             with self.scene.context.tracing(limit) as self.trail:
+                self.trail.is_false = self._is_false
                 self.claim = self.claim if self.claim is not None else self._computed()
                 self._gather()
                 context = self.context()
@@ -93,21 +95,26 @@ class Attempt:
             return _by_conclusion(self.context(facts), claim, search)
         return self.context(facts).introduce(claim, search)
 
+    def _is_false(self) -> bool:
+        from checker.counterexamples import refute
+
+        if self.claim is not None:
+            self.counterexample = refute(self.claim, self.scene.ledger.assumptions, effort=0.3)
+        return self.counterexample is not None
+
     def _proof(self) -> Fact:
         if self.claim is None:
             raise InputError("a step needs a claim")
-        scene, cited = (
-            self.scene,
-            [fact for hint, facts in self.given.items() if hint is not None for fact in facts],
-        )
-        # A failed line is not leant on, nor a scoped one brought along, unless the step needs it.
-        doubtful = scene.line is None and any(
-            not scene.ledger.failed.keys().isdisjoint(f.hypotheses) for f in self.given.get(None, ())
-        )
-        if doubtful:
-            with suppress(Stuck, TooLarge), scene.context.tracing():
+        fact, scene = self.prove(self.claim, self.facts), self.scene
+        failed = scene.ledger.failed.keys()
+        # A failed line before this one is not leant on, unless the step needs it.
+        if scene.line is None and any(
+            failed & f.hypotheses & fact.hypotheses for f in self.given.get(None, ())
+        ):
+            cited = [fact for hint, facts in self.given.items() if hint is not None for fact in facts]
+            with suppress(Stuck, TooLarge), scene.context.tracing(self.trail.work + 50):
                 return self.prove(self.claim, cited)
-        return self.prove(self.claim, self.facts)
+        return fact
 
     def _gather(self) -> None:
         scene = self.scene

@@ -53,7 +53,8 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
     if claim is None:
         return
     with suppress(TooLarge, RecursionError):
-        if step.claim is not None and (found := refute(step.claim, ledger.assumptions)) is not None:
+        found = attempt.counterexample if step.claim is claim else None
+        if step.claim is not None and (found := found or refute(step.claim, ledger.assumptions)) is not None:
             step.verdict, step.counterexample = "refuted", found
         if attempt.obstacle and not (attempt.limited and attempt.trail.leftovers):
             return

@@ -101,9 +101,7 @@ def _singled_out(problem: Problem) -> list[Fact]:
     places = unique(index for part in alone for index in part.parts if index.sort is INTEGER)
     equations = []
     for summation, place in itertools.product(sums_in([goal]), places):
-        if all(
-            part in alone for part in outside_binders(canonical(summation.at(place))) if part.op == "apply"
-        ):
+        if set(normal(summation.at(place)).atoms) <= {place, *scalar_parts(goal)}:
             with suppress(Stuck):
                 halves = context.met(kernel.split(summation, place))
                 first = context.met(kernel.split(halves.claim.parts[1].parts[0], place - 1))

@@ -57,7 +57,8 @@ class Combiner:
         if canonical(self.goal) is TRUE:
             return self._back(kernel.evaluate(self.goal, self.context.need))
         plan = self._plan(self.system, self._exact_price, squares=True)
-        if plan is None or any(is_geometric(base) and base.op == "sum" for base in plan.left.atoms):
+        sums = [] if plan is None else [base for base in plan.left.atoms if base.op == "sum"]
+        if plan is None or len(sums) > (0 if self.op == "=" else 2) or any(map(is_geometric, sums)):
             raise Stuck(self.goal)
         return self.carry_out(plan, deep=False)
 
@@ -76,7 +77,7 @@ class Combiner:
         prices = self._exact_price, self._goal_first, self._squares_only, None, lambda _: 1.0
         seen = set()
         plans = [self._plan(self.system, price, squares=price is prices[0]) for price in prices]
-        if self.system is not None and self.system.columns:
+        if self.system is not None and self.problem.premises:
             plans.append(self._plan(self.system.with_constants(), self._constants_first, squares=False))
         for plan in plans:
             if plan is not None and (key := (*(c for _, c in plan.parts), plan.left.term())) not in seen:

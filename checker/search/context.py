@@ -18,6 +18,7 @@ from .shapes import SPARE, is_bound
 Prover = Callable[["Context", Term], Fact]
 STRUCTURE = frozenset({"forall", "implies", "and", "always"})
 WORK_LIMIT = 6_000
+PATIENCE = 2_000  # after this much work, it is worth asking whether the claim is false
 MAX_NESTING = 40
 
 
@@ -51,6 +52,7 @@ class Trail:
 
     limit: float = float("inf")
     work: int = 0
+    is_false: Callable[[], bool] | None = None
     stage: tuple[str | Term, ...] = ()  # the part of an induction or a case split that failed
     missing: list[tuple[Context, Term]] = field(default_factory=list)
     leftovers: list[Leftover] = field(default_factory=list)
@@ -61,6 +63,10 @@ class Trail:
 
     def spend(self, work: int) -> None:
         self.work += work
+        if self.is_false is not None and self.work > PATIENCE:
+            ask, self.is_false = self.is_false, None
+            if ask():
+                raise TooLarge("the claim is false")
         if self.is_spent:
             raise OutOfWork(f"the search reached its limit of {self.limit} units of work")
 
@@ -89,6 +95,7 @@ class Trail:
 @dataclass
 class _Shared:
     proved: dict[Term, list[Fact]] = field(default_factory=dict)
+    alike: dict[Term, list[Fact]] = field(default_factory=dict)  # the scalar ones, by normal form
     pending: set[Term] = field(default_factory=set)
     trail: Trail = field(default_factory=Trail)
 
@@ -278,7 +285,12 @@ class Context:
             return recursion.prove_known(self, claim)
         if goal.op == "apply":
             return recursion.prove_member(self, claim)
-        return scalars.prove_scalar(self, claim)
+        for fact in self._shared.alike.get(goal, ()):
+            if fact.hypotheses <= self.hypotheses:
+                return kernel.restate(fact, claim, self.need)
+        fact = scalars.prove_scalar(self, claim)
+        self._shared.alike.setdefault(goal, []).append(fact)
+        return fact
 
 
 ANY = Symbol("any", TRUE.sort)  # stands in for the symbols of a conclusion that has only its own variables

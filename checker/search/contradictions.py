@@ -58,9 +58,14 @@ def contradiction(
 def _among_premises(context: Context, inferences: Sequence[Fact]) -> Fact:
     for premises in dict.fromkeys(fact.premises for fact in inferences):
         plain = [fact for fact in premises if fact.claim.op not in STRUCTURE and not is_geometric(fact.claim)]
-        if len(plain) > 1 and follows(context, FALSE, plain):
+        if _may_clash(plain) and follows(context, FALSE, plain):
             return prove_scalar(context, FALSE, plain)
     raise Stuck(FALSE)
+
+
+def _may_clash(facts: Sequence[Fact]) -> bool:
+    found = [unknown for fact in facts for unknown in unknowns(canonical(fact.claim))]
+    return len(set(found)) < len(found) or any(canonical(fact.claim) is FALSE for fact in facts)
 
 
 def _among_scalars(context: Context, everything: Sequence[Schema], new: Sequence[Schema]) -> Fact:

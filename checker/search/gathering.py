@@ -120,7 +120,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     ]
     own = dict(targets.plain)
     chosen = [(s, {v: v for v in s.variables}) for s in plain if all(v in own for v in s.variables)]
-    used: list[Fact] = []
+    used: dict[Fact, None] = {}
     for round_ in range(3 if wide else 2):
         if round_:
             chosen = [
@@ -133,7 +133,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
             if (fact := _instance(context, schema, binding, cited)) is None:
                 _record_lack(context, schema, binding)
             elif fact not in used:
-                used.append(fact)
+                used[fact] = None
                 for variant in _variants(context, fact, targets):
                     admit(variant)
     for vector in _written_vectors([goal, *(fact.claim for fact in used)], wide):

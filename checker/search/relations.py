@@ -118,7 +118,9 @@ class Search:
             if goal.op in LIMITS:
                 return
         elif goal.parts[0].sort is VECTOR:
-            yield from (partial(way, context, goal) for way in (self._along_any_vector, self._at_no_distance))
+            ways = [self._along_any_vector, self._at_no_distance]
+            linear = not cited or any(schema.conclusion.op == "=" for schema in cited)
+            yield from (partial(way, context, goal) for way in (ways if linear else ways[::-1]))
             return
         seen, rewritten = set(), []
         for wide, rewrite in (False, True), (True, True), (True, False):
@@ -151,7 +153,7 @@ class Search:
             yield combiners[-1].at_once
         yield from (combiner.admissibly for combiner in combiners[::-1][:2])
         plans = [(plan, combiner) for combiner in combiners for plan in combiner.plans()]
-        for plan, combiner in sorted(plans, key=lambda pair: pair[0].difficulty):
+        for plan, combiner in sorted(plans, key=lambda pair: pair[0].difficulty)[: 4 if self.depth else 8]:
             yield partial(combiner.carry_out, plan)
         yield from (partial(combiner.tuned, plan) for plan, combiner in plans if not plan.difficulty[0])
         yield from (combiner.directly for combiner in combiners[::-1][:2])

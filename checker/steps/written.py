@@ -62,6 +62,8 @@ def factors(term: Term) -> list[Term]:
 def scaled(term: Term, factor: Rational) -> Term:
     """A positive multiple of a term, with the factor worked into the numbers that stand in its fraction."""
     top, bottom = map(factors, term.parts) if term.op == "div" else (factors(term), [])
+    if not bottom and top[0].op == "div":
+        return multiplied([scaled(top[0], factor), *top[1:]])
     size = Fraction(factor)
     for parts, exponent in (top, 1), (bottom, -1):
         size *= prod(Fraction(part.head) ** exponent for part in parts if part.op == "number" and part.head)

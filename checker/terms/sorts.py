@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 
 
 class InputError(Exception):
@@ -16,6 +17,8 @@ class Sort(Enum):
     VECTOR = "a vector"
     SAMPLE = "a sample"
     CLAIM = "a claim"
+
+    __hash__ = object.__hash__  # Enum's own is written in Python
 
     def accepts(self, other: Sort) -> bool:
         return other is self or (self is SCALAR and other is INTEGER)
@@ -51,7 +54,7 @@ _SIGNATURES: dict[str, tuple[tuple[Sort, ...], Sort]] = {
 
 
 def require(what: str, expected: Sequence[Sort], found: Sequence[Sort]) -> None:
-    if len(expected) != len(found) or not all(map(Sort.accepts, expected, found)):
+    if expected != found and (len(expected) != len(found) or not all(map(Sort.accepts, expected, found))):
         wanted, given = (", ".join(s.value for s in sorts) or "nothing" for sorts in (expected, found))
         raise InputError(f"{what} takes ({wanted}) but was given ({given})")
 
@@ -63,7 +66,8 @@ def _shared(verb: str, sorts: Sequence[Sort], allowed: Sequence[Sort] = (INTEGER
     raise InputError(f"cannot {verb} {' and '.join(dict.fromkeys(s.value for s in sorts)) or 'nothing'}")
 
 
-def result_sort(op: str, sorts: Sequence[Sort]) -> Sort:
+@lru_cache(maxsize=1 << 10)
+def result_sort(op: str, sorts: tuple[Sort, ...]) -> Sort:
     """The sort of `op` applied to parts of these sorts. Raises InputError if they do not fit."""
     match op, *sorts:
         case ("add", _, _, *_) | ("neg", _):

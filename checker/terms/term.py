@@ -252,19 +252,18 @@ class Held(Boolean):
         return (self.claim,)
 
 
-_terms: weakref.WeakValueDictionary[object, Term] = weakref.WeakValueDictionary()
+_terms: dict[object, weakref.ref[Term]] = {}  # a WeakValueDictionary would double the cost of a term
 _ages = count()
 
 
 def make(op: str, *parts: Term, head: Any = None) -> Term:
     """The only constructor of terms. It checks sorts and evaluates nothing."""
     key = (op, head, parts)
-    term = _terms.get(key)
-    if term is not None:
+    if (known := _terms.get(key)) is not None and (term := known()) is not None:
         return term
-    sorts = [part.sort for part in parts]
+    sorts = tuple([part.sort for part in parts])
     free: frozenset[Symbol] = frozenset().union(*[part.free for part in parts])
-    random = op not in MODAL and any(part.random for part in parts)
+    random = op not in MODAL and True in [part.random for part in parts]
     unfolded, label = None, op
     if op == "number":
         if type(head) not in (int, Fraction) or parts:
@@ -282,7 +281,7 @@ def make(op: str, *parts: Term, head: Any = None) -> Term:
             free, random = free | {head}, random or (head.random and not at_start)
     else:
         sort = result_sort(op, sorts)
-        if op == "pow" and sorts == [INTEGER, INTEGER] and parts[1].op == "number" and parts[1].head >= 0:
+        if op == "pow" and sorts == (INTEGER, INTEGER) and parts[1].op == "number" and parts[1].head >= 0:
             sort = INTEGER
         if sort is INTEGER and random:  # so an index or a limit is never random
             sort = SCALAR
@@ -291,13 +290,13 @@ def make(op: str, *parts: Term, head: Any = None) -> Term:
             if not variable.is_variable or (variable.random and op != "forall"):
                 raise InputError(f"'{op}' must range over a plain variable that is not random")
             free = (body.free - variable.free).union(*[part.free for part in outside])
-    created: Term = sympy.Expr.__new__(Claim if sort is CLAIM else Term, *parts)
+    created: Term = object.__new__(Claim if sort is CLAIM else Term)
+    for slot, value in ("_args", parts), ("_mhash", None), ("_assumptions", created.default_assumptions):
+        object.__setattr__(created, slot, value)  # as sympy's own constructor does
     rank = hash((zlib.crc32(label.encode()), *[part.rank for part in parts]))
-    created.__dict__.update(
-        op=op, parts=parts, head=head, sort=sort, free=free, random=random, rank=rank, unfolded=unfolded
-    )
-    created.__dict__["order"] = rank, next(_ages)
-    _terms[key] = created
+    created.__dict__.update(op=op, parts=parts, head=head, sort=sort, free=free, random=random)
+    created.__dict__.update(rank=rank, order=(rank, next(_ages)), unfolded=unfolded)
+    _terms[key] = weakref.ref(created, partial(_terms.pop, key))
     return created
 
 
