@@ -65,6 +65,9 @@ class Combination:
 class Certificate:
     combinations: tuple[Combination, ...] = ()
     side_conditions: tuple[Term, ...] = ()
+    arithmetic: tuple[
+        tuple[Term, tuple[Term, ...]], ...
+    ] = ()  # claims that Z3 proved, each with its premises
 
 
 @dataclass(frozen=True)

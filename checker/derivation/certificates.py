@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from checker.entries import Certificate, Combination
 from checker.kernel import Fact, canonical
-from checker.terms import TRUE, Term
+from checker.search.shapes import unknowns
+from checker.terms import INTEGER, RELATIONS, TRUE, Term
 
 from .lines import Line
 
@@ -14,6 +15,7 @@ from .lines import Line
 def certificate(proofs: Sequence[Fact], lines: Mapping[Fact, Line]) -> Certificate:
     combinations: dict[Combination, None] = {}
     sides: dict[Term, None] = {}
+    arithmetic: dict[Term, tuple[Term, ...]] = {}
     seen, stack = set(), list(reversed(proofs))
     while stack:
         fact = stack.pop()
@@ -27,12 +29,16 @@ def certificate(proofs: Sequence[Fact], lines: Mapping[Fact, Line]) -> Certifica
             )
             if len(parts) != 1 or canonical(parts[0][1]) is not canonical(fact.claim) or parts[0][2]:
                 combinations[Combination(fact.claim, parts)] = None
+        if fact.rule == "arithmetic" and any(
+            part.sort is not INTEGER for part in unknowns(canonical(fact.claim))
+        ):
+            arithmetic[fact.claim] = tuple(p.claim for p in fact.premises if p.claim.op in RELATIONS)
         if fact.rule in ("combine", "restate", "evaluate"):
             sides.update(
                 (side.claim, None) for side in fact.premises[len(main) :] if canonical(side.claim) is not TRUE
             )
         stack.extend(reversed(main))
-    return Certificate(tuple(combinations), tuple(sides))
+    return Certificate(tuple(combinations), tuple(sides), tuple(arithmetic.items()))
 
 
 def _main_premises(fact: Fact) -> tuple[Fact, ...]:

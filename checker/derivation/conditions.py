@@ -7,17 +7,30 @@ from collections.abc import Iterator
 import sympy
 
 from checker import kernel
+from checker.entries import Message
 from checker.kernel import canonical, difference, normal
 from checker.search import Context, Trail
 from checker.search.schemas import clauses, schemas
 from checker.search.shapes import is_closed, operators, subterms, unique, unknowns, variables
 from checker.steps.written import edited, multiplied
-from checker.terms import INTEGER, ORDERS, SAMPLE, SCALAR, ZERO, Bridge, Symbol, Term, make
+from checker.terms import FALSE, INTEGER, ORDERS, SAMPLE, SCALAR, ZERO, Bridge, Symbol, Term, make
 
 from .declarations import quantified
 
 MAX_LEFTOVERS = 12
 MAX_SIZE = 30  # subterms in a condition
+
+
+def undefined(condition: Term) -> Message:
+    """Says what is not shown, and at which index it fails if it plainly does."""
+    for schema in schemas(kernel.assume(condition)):
+        for index in (variable for variable in schema.variables if variable.sort is INTEGER):
+            ranges = [c for c in schema.conditions if c.op in ORDERS and index in c.parts]
+            ends = [side for c in ranges for side in c.parts if side is not index]
+            for end in (*ends, *(canonical(end + 1) for end in ends if end.op == "number")):
+                if canonical(schema.put(schema.conclusion, {index: end})) is FALSE:
+                    return ("Undefined at ", make("=", index, end), ", where ", schema.conclusion, " fails.")
+    return ("Not shown to be defined: that needs ", condition, ".")
 
 
 def candidates(outer: Context, trail: Trail, claim: Term) -> Iterator[Term]:

@@ -11,9 +11,8 @@ from checker import kernel
 from checker.entries import Entry, Hypothesis, Link, Prose, Rate, Step
 from checker.kernel import TooLarge
 from checker.search.schemas import schemas
-from checker.search.shapes import is_geometric, variables
-from checker.steps.hints import conclusions
-from checker.terms import INTEGER, And, Eq, InputError, Term, bindings, lift
+from checker.search.shapes import is_geometric
+from checker.terms import INTEGER, And, Eq, InputError, Term, lift
 
 from . import definitions, review, verdicts
 from .chains import Chain
@@ -192,39 +191,16 @@ class Derivation(Declarations):
         """
         from checker import rates
 
-        if (
-            not isinstance(bound, Line)
-            or not isinstance(bound.entry, Step)
-            or bound.ledger is not self._ledger
-        ):
-            raise InputError("a rate is derived for a step of this derivation")
-        if not isinstance(schedule, Mapping) or len(schedule) != 1:
-            raise InputError("give one schedule, as in {eta[t]: alpha / sqrt(t)}")
-        ((pattern, value),) = schedule.items()
-        sequence, symbols = lift(pattern), {symbol.name: symbol for symbol in self._symbols.values()}
-        bindings({sequence: value})
-        if stray := [v for v in variables(lift(value)) if v in self._ranges and v not in sequence.parts]:
-            raise InputError(f"the schedule for {sequence} depends on another index, {stray[0]}")
-        horizons = [v for v in variables(bound.fact.claim) if v.sort is INTEGER and v not in self._ranges]
-        if len(horizons) != 1:
-            raise InputError(
-                f"a rate needs a bound with one horizon, but '{bound.entry.name}' has {len(horizons)}"
-            )
-        ledger, causes = self._ledger, {sequence.head, horizons[0].head}
-        defining = conclusions(line.fact for line in ledger.stated if line.entry.kind == "definition")
-        determined = definitions.determined(ledger.context, defining, causes, bound.fact.claim)
-        question = rates.Question(
-            here(), bound.entry, sequence, horizons[0], tuple(ledger.assumptions), symbols, determined
-        )
-        self._questions.setdefault((bound, sequence.head), question)
+        from .questions import rate_question
+
+        question, value = rate_question(self._ledger, self._symbols.values(), self._ranges, bound, schedule)
+        self._questions.setdefault((bound, question.sequence.head), question)
         if rates_ignored.get():
             return Rates()
         conditions = [lift(condition) for condition in listed(where)]
-        rows = Rates(
-            rates.derive(question, lift(value), conditions, None if expect is None else lift(expect))
-        )
+        rows = Rates(rates.derive(question, value, conditions, None if expect is None else lift(expect)))
         if in_notebook():
-            self._ledger.drop_rates(bound.entry.name, lift(value))
+            self._ledger.drop_rates(bound.entry.name, value)
         for row in rows:
             self._ledger.record(row)
         return rows
@@ -298,9 +274,7 @@ class Derivation(Declarations):
         if not claims:
             raise InputError(f"'{name}' needs a claim")
         claim = And(*(self._closed(part, for_all, where, only_mentioned=len(claims) > 1) for part in claims))
-        earlier = conclusions(
-            line.fact for line in ledger.stated if line.entry.kind in ("definition", "schedule")
-        )
+        earlier = ledger.equations("definition", "schedule")
         try:
             with ledger.context.tracing():
                 for schema in schemas(kernel.assume(claim)):

@@ -13,7 +13,7 @@ from checker.kernel import Fact
 from checker.search import Context
 from checker.search.context import hypothesis
 from checker.search.relations import is_routine, is_sign
-from checker.search.schemas import Schema
+from checker.search.schemas import Schema, schemas
 from checker.terms import InputError, Term
 
 from .lines import Line
@@ -149,6 +149,10 @@ class Ledger:
     @property
     def assumptions(self) -> list[Hypothesis]:
         return [line.entry for line in self.stated]
+
+    def equations(self, *kinds: str) -> list[Schema]:
+        """What the hypotheses in force of these kinds say."""
+        return [schema for line in self.stated if line.entry.kind in kinds for schema in schemas(line.fact)]
 
     def sorted(self, entries: Iterable[Any]) -> tuple[Any, ...]:
         """In the order of the derivation, after any from other derivations."""

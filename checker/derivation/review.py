@@ -24,7 +24,7 @@ def check_defined(ledger: Ledger, line: Line) -> None:
             condition = ledger.context.undefined(line.fact.claim)
         if condition is None:
             return
-        from .explanations import undefined
+        from .conditions import undefined
 
         verdict, message = "invalid", undefined(condition)
     except TooLarge as limit:

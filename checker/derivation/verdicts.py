@@ -45,6 +45,8 @@ def accept(ledger: Ledger, step: Step, proof: Fact, attempts: Sequence[Attempt])
     step.uses = ledger.sorted(ledger.hypotheses[h].entry for h in fact.hypotheses if h in ledger.hypotheses)
     if step.verdict == "conditional":
         step.rests_on = ledger.sorted(ledger.failed[h] for h in fact.hypotheses if h in ledger.failed)
+    if not step.reason and not step.cites and not step.links:
+        step.reason = "comparing terms" if any(f.rule == "termwise" for f in used) else "algebra"
     step.certificate = certificate([proof], lines)
     step.notes += [
         note for attempt in attempts for hint in attempt.hints if (note := _needless(attempt, hint, used))

@@ -1,0 +1,44 @@
+"""What the rates engine is asked about one bound."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Mapping
+
+from checker.entries import Step
+from checker.rates import Question
+from checker.search.shapes import variables
+from checker.terms import INTEGER, InputError, Symbol, Term, bindings, lift
+
+from . import definitions
+from .ledger import Ledger, here
+from .lines import Line
+
+
+def rate_question(
+    ledger: Ledger,
+    symbols: Iterable[Symbol],
+    indices: Container[Term],
+    bound: Line,
+    schedule: Mapping[Term, object],
+) -> tuple[Question, Term]:
+    """The question, and the value that the schedule gives its sequence."""
+    if not isinstance(bound, Line) or not isinstance(bound.entry, Step) or bound.ledger is not ledger:
+        raise InputError("a rate is derived for a step of this derivation")
+    if not isinstance(schedule, Mapping) or len(schedule) != 1:
+        raise InputError("give one schedule, as in {eta[t]: alpha / sqrt(t)}")
+    sequence, value = map(lift, *schedule.items())
+    bindings({sequence: value})
+    if stray := [v for v in variables(value) if v in indices and v not in sequence.parts]:
+        raise InputError(f"the schedule for {sequence} depends on another index, {stray[0]}")
+    horizons = [v for v in variables(bound.fact.claim) if v.sort is INTEGER and v not in indices]
+    if len(horizons) != 1:
+        raise InputError(
+            f"a rate needs a bound with one horizon, but '{bound.entry.name}' has {len(horizons)}"
+        )
+    causes, named = {sequence.head, horizons[0].head}, {symbol.name: symbol for symbol in symbols}
+    determined = definitions.determined(
+        ledger.context, ledger.equations("definition"), causes, bound.fact.claim
+    )
+    return Question(
+        here(), bound.entry, sequence, horizons[0], tuple(ledger.assumptions), named, determined
+    ), value
