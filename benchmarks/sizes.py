@@ -1,4 +1,4 @@
-"""Derivations of any size: `python sizes.py KIND SIZE` prints the seconds and kilobytes that one adds to a process."""
+"""Derivations of any size. `python sizes.py KIND SIZE` prints the seconds and kilobytes that one takes."""
 
 import gc
 import resource

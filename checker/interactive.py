@@ -2,28 +2,15 @@
 
 from __future__ import annotations
 
-import sys
-from typing import TYPE_CHECKING
-
+from checker.derivation import Derivation
 from checker.entries import Entry, Rate
-
-if TYPE_CHECKING:
-    from checker.derivation import Derivation
-
-
-def in_notebook() -> bool:
-    """Whether the code runs in IPython, where a cell may be run again."""
-    ipython = sys.modules.get("IPython")
-    return ipython is not None and ipython.get_ipython() is not None
+from checker.reports.describe import Detail, describe, describe_alone
+from checker.reports.markdown import NotebookMarkdown
+from checker.reports.record import File
+from checker.reports.terminal import Terminal, as_text
 
 
 def mimebundle(shown: Derivation | Entry | tuple[Rate, ...]) -> dict[str, str]:
-    # Every derivation asks `in_notebook`, and few need the reports.
-    from checker.reports.describe import Detail, describe, describe_alone
-    from checker.reports.markdown import NotebookMarkdown
-    from checker.reports.record import File
-    from checker.reports.terminal import Terminal, as_text
-
     markdown, terminal = NotebookMarkdown(anchor=None), Terminal()
     if isinstance(shown, Entry | tuple):
         blocks = describe_alone([shown] if isinstance(shown, Entry) else shown)

@@ -56,11 +56,9 @@ def here() -> Place:
 
 
 def in_notebook() -> bool:
-    if "IPython" not in sys.modules:
-        return False
-    from checker import interactive
-
-    return interactive.in_notebook()
+    """Whether the code runs in IPython, where a cell may be run again."""
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and ipython.get_ipython() is not None
 
 
 class Ledger:

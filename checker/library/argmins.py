@@ -9,7 +9,7 @@ from checker.derivation import Derivation, Line
 from checker.notation import text
 from checker.steps import cases, square
 from checker.steps.hints import Hint
-from checker.terms import ForAll, In, Symbol, Term, dot, norm
+from checker.terms import ONE, ForAll, In, Symbol, Term, dot, norm
 
 from .functions import Function
 from .points import u, v, weight
@@ -45,7 +45,7 @@ def prox(
     towards = [chords.at(u=P(v), v=u), least.at(u=(1 - weight) * P(v) + weight * u)]
     claim = h(u) >= h(P(v)) + dot(v - P(v), u - P(v)) / eta
     return P, _in_the_limit(
-        d, f"optimality of {name}", claim, (1 / (2 * eta), u - P(v)), towards, [u, v], inside
+        d, f"optimality of {name}", claim, (ONE / (eta * 2), u - P(v)), towards, [u, v], inside
     )
 
 

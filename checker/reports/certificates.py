@@ -26,7 +26,9 @@ def explain(certificate: Certificate, claim: Term | None) -> Iterator[Block]:
             yield Paragraph((subject, " is an identity."))
     for fact, premises in certificate.arithmetic:
         given = listed(dict.fromkeys((layout(_tidied(premise)),) for premise in premises), "; ", "; ")
-        yield Paragraph((layout(_tidied(fact)), " holds by arithmetic", *((" from ", *given) if premises else ()), "."))
+        yield Paragraph(
+            (layout(_tidied(fact)), " holds by arithmetic", *((" from ", *given) if premises else ()), ".")
+        )
     conditions = [
         (layout(_tidied(condition)),) for condition in certificate.side_conditions if condition.free
     ]

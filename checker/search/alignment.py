@@ -48,9 +48,8 @@ def forms(problem: Problem) -> Iterator[Problem]:
     for stages in cancelling, [*cancelling, _peeled], [partial_fractions, _shifted, closed_forms, _peeled]:
         for _ in range(MAX_ROUNDS):
             sums = sums_in(problem.claims)
-            if not (
-                equations := next(filter(None, (stage(problem.context, sums) for stage in stages)), None)
-            ):
+            found = (stage(problem.context, sums) for stage in stages)
+            if not (equations := next((some for some in found if some), [])):
                 break
             problem = problem.by(partial(_among, equations), once=True).by(problem.rewriter)
         if problem.claims not in seen:
@@ -75,7 +74,7 @@ def _shared_arguments(problem: Problem) -> list[Fact]:
 
 
 def _shared_powers(problem: Problem) -> list[Fact]:
-    """Each power whose exponent is a whole number more than another's, as a multiple of the lowest of them."""
+    """Each power whose exponent is a whole number more than another's, as a multiple of the lowest."""
     parts = unique(
         part for claim in problem.claims if "pow" in operators(claim) for part in scalar_parts(claim)
     )

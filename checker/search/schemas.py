@@ -61,7 +61,7 @@ class Schema:
 
     @cached_property
     def recurs_in_a_sum(self) -> bool:
-        """Whether this defines a term by a sum of earlier ones, so that unfolding it under a sum has no end."""
+        """Whether this defines a term by a sum of earlier ones, so that unfolding it in a sum has no end."""
         left, right = self.conclusion.parts
         return left.op == "apply" and any(p.op in RANGED and left.head in p.free for p in subterms(right))
 

@@ -75,7 +75,7 @@ def is_scalar_relation(claim: Term) -> bool:
 
 
 def same_value(first: Term, second: Term) -> bool:
-    """For normal forms: whether they are one, or apply one function to arguments whose fractions add up alike."""
+    """Whether two normal forms are one, or apply one function to arguments that add up alike."""
     if first is second or first.op != "apply" or first.head is not second.head:
         return first is second
     pairs = zip(first.parts, second.parts, strict=True)

@@ -18,8 +18,9 @@ def blocks(page):
     return re.findall(r"(?:<!-- (\w+) -->\n)?```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-def examples(page):
-    preamble, *others = (text for _, language, text in blocks(page) if language == "python")
+def examples(page, has_preamble=True):
+    others = [text for _, language, text in blocks(page) if language == "python"]
+    preamble = others.pop(0) if has_preamble else ""
     return [pytest.param(preamble + text, id=f"{Path(page).stem}-{k}") for k, text in enumerate(others, 1)]
 
 
@@ -29,7 +30,10 @@ def check(folder, source, *options):
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize("source", examples("docs/reference.md") + examples("docs/library.md"))
+@pytest.mark.parametrize(
+    "source",
+    [*examples("docs/reference.md"), *examples("docs/library.md"), *examples("docs/architecture.md", False)],
+)
 def test_an_example_is_proved(source):
     names = {"__name__": "example"}
     exec(source, names)
