@@ -50,7 +50,12 @@ class Judge:
         self._goal, self._conditions = goal, goal.setting.conditions
         self._memories: defaultdict[tuple[Clause | None, int], Memory] = defaultdict(Memory)  # by fuel
         self.work = 0
+        self.deadline = 0.0  # the work at which the present round ends
         self.fuel = 0  # for one evaluation
+
+    @property
+    def has_time(self) -> bool:
+        return self.work < self.deadline
 
     def slack(self, chosen: Chosen) -> Reading:
         return self._check(None, chosen)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from checker.terms import CLAIM, INTEGER, SAMPLE, VECTOR, Symbol, Term
 
@@ -24,6 +24,7 @@ from .choices import (
     Leading,
     Options,
 )
+from .profiles import MIXES, Mix, Profile
 from .roles import Proximal, Roles, Vertex, point_sort
 
 DIMENSION, SAMPLE_SPACE, EARLY = "dimension", "sample space", "before index 1"
@@ -39,22 +40,6 @@ _LAST_CHANGE = 7  # from this index on, a sequence is a constant times a power o
 _FACTORS: Options = (1.0, 1 / 2, 2.0, 0.0, 3 / 4, -1.0, 3 / 2, 1 / 4, 4.0, 1 / 10, 10.0)
 _POWERS: Options = (0, -_HALF, -1, 1, _HALF, -2)
 _NOISE: Options = (1.0, 0.0, 1 / 2, -1.0, 2.0, 1 / 4, -1 / 2, 10.0)
-
-
-class Mix(NamedTuple):
-    """The weights of z, |z|, z²/2 and the Huber function in a function of one variable."""
-
-    linear: int = 0
-    kink: int = 0
-    square: int = 0
-    huber: int = 0
-
-
-# The worst cases of first-order methods are among these. The last is smooth, bounded below and not convex.
-_MIXES = Leading((
-    Mix(kink=1), Mix(square=1), Mix(linear=1), Mix(huber=1), Mix(), Mix(kink=1, square=1),
-    Mix(square=1, huber=1), Mix(square=1, huber=-2),
-))  # fmt: skip
 
 
 def out_and_back(symbols: Sequence[Symbol], steps: int) -> dict[Hashable, object]:
@@ -244,7 +229,7 @@ class Families:
             def number(name: str, options: Options) -> Value:
                 return self.number((owner, axis, name), options)
 
-            mix = self._choose((owner, "mix"), _MIXES)
+            mix = self._choose((owner, "mix"), MIXES)
             scale, tilt = number("scale", SCALARS), number("tilt", USUALLY_ZERO)
             centre = self.origin
             if variation != 0:
@@ -280,40 +265,3 @@ class Families:
             step = 1 if role.step is None else self._run.value(role.step, scope)
             point = [self._profile(role.penalty, axis, 0).proximal(z, step) for axis, z in enumerate(point)]
         return self.nearest(role.region, point)
-
-
-class Profile(NamedTuple):
-    """A function of one coordinate: scale·mix(z) + tilt·z, where z is the distance from the centre."""
-
-    arithmetic: Arithmetic
-    mix: Mix
-    scale: Value
-    tilt: Value
-    centre: Value
-    width: Value
-
-    def height(self, coordinate: Value) -> Value:
-        arithmetic, (linear, kink, square, huber), z = self.arithmetic, self.mix, coordinate - self.centre
-        return self.tilt * z + self.scale * (
-            (linear and linear * z)
-            + (kink and kink * arithmetic.abs(z))
-            + (square and square * z * z * arithmetic.constant(_HALF))
-            + (huber and huber * arithmetic.huber(z, self.width))
-        )
-
-    def slope(self, coordinate: Value, at_kink: int) -> Value:
-        arithmetic, (linear, kink, square, huber), z = self.arithmetic, self.mix, coordinate - self.centre
-        return self.tilt + self.scale * (
-            linear
-            + (kink and kink * arithmetic.sign(z, at_kink))
-            + (square and square * z)
-            + (huber and huber * arithmetic.clip(z, -self.width, self.width))
-        )
-
-    def proximal(self, coordinate: Value, step: Value) -> Value:
-        """Soft thresholding. It leaves out a Huber part, so the hypotheses then reject the instance."""
-        arithmetic, mix, weight = self.arithmetic, self.mix, step * self.scale
-        z = coordinate - self.centre - step * self.tilt - weight * mix.linear
-        if mix.kink:
-            z = z - arithmetic.clip(z, -weight * mix.kink, weight * mix.kink)
-        return self.centre + z * arithmetic.reciprocal(1 + weight * mix.square)

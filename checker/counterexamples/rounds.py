@@ -16,7 +16,7 @@ WORK = 400_000  # in terms evaluated, so that a search ends at the same point on
 class Round(NamedTuple):
     """One climb from a simple instance."""
 
-    work: float
+    work: float  # a weight in the table below, which `rounds` scales
     fuel: int  # for one evaluation, which limits the horizon
     # Held, because many bounds are attained at a horizon of 1, where a climb would settle.
     horizon: int | None = None

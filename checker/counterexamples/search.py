@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from itertools import chain, cycle, islice
+from collections.abc import Iterator
+from itertools import chain, cycle
 
 from .candidates import Candidate, Judge
 from .choices import Chosen, Reading
@@ -11,11 +11,11 @@ from .evaluator import Instance
 from .families import DIMENSION, SAMPLE_SPACE
 from .floats import close
 from .goal import Goal
+from .mending import Mender
 from .moves import Moves
 from .rounds import WORK, Round, rounds
 from .simplifying import simplest
 
-_OPTIONS_TRIED = 40
 _NEAR = 0.6  # the share of moves that are small steps, while any are left to try
 _PROGRESS, _PATIENCE = 0.01, 12_000  # a climb starts again after this much work without this much gain
 _COST_OF_A_CHOICE = 0.004  # in slack; without it the search drifts among choices that change nothing
@@ -25,15 +25,14 @@ class Search:
     def __init__(self, goal: Goal, effort: float) -> None:
         self._goal, self._effort = goal, effort
         self._judge, self._moves = Judge(goal), Moves(goal)
-        self._cures: dict[int, list[Hashable]] = {}  # the choices that have mended each condition
-        self._deadline = 0.0
+        self._mender = Mender(self._judge, self._moves)
 
     def instances(self) -> Iterator[Instance]:
         """Instances confirmed to meet every hypothesis, on which the claim seems to fail."""
         base: Chosen = {}
         for each in cycle(rounds(self._goal, self._effort)):
-            self._deadline = min(self._judge.work + each.work, self._effort * WORK)
-            if not self._has_time:
+            self._judge.deadline = min(self._judge.work + each.work, self._effort * WORK)
+            if not self._judge.has_time:
                 return
             first = self._start(each, base)
             if not first.faults and not base:
@@ -47,49 +46,16 @@ class Search:
         """The horizon gives way if the hypotheses ask for it. The sample space may change later."""
         start = settings.start(self._goal)
         self._judge.fuel, self._moves.held = settings.fuel, start.keys() & {DIMENSION, SAMPLE_SPACE}
-        candidate = self._feasible(self._judge.candidate({**base, **start}))
+        candidate = self._mender.feasible(self._judge.candidate({**base, **start}))
         self._moves.held = start.keys() & {DIMENSION, self._goal.horizon}
         return candidate
-
-    @property
-    def _has_time(self) -> bool:
-        return self._judge.work < self._deadline
-
-    def _feasible(self, candidate: Candidate) -> Candidate:
-        """Meet the hypotheses with simple changes, or failing that at random.
-
-        A cure may break another hypothesis, as when a set is made bounded and loses the first iterate.
-        """
-        best, frontier = candidate, [(candidate, frozenset[Hashable]())]
-        patience = (self._judge.work + 3 * self._deadline) / 4
-        while frontier and best.faults and self._judge.work < patience:
-            frontier.sort(key=lambda pair: 2 * len(pair[0].faults) + len(pair[1]))
-            parent, used = frontier.pop(0)
-            cures = self._simple_cures(parent, used)
-            frontier += [(changed, used | {key}) for key, changed in cures.items()]
-            best = min([best, *cures.values()], key=lambda each: len(each.faults))
-        while best.faults and self._has_time:
-            best = self._mended(best, tries=30, wander=0.1)
-        return best
-
-    def _simple_cures(self, candidate: Candidate, used: frozenset[Hashable]) -> dict[Hashable, Candidate]:
-        """The simplest change that mends the first fault and breaks nothing; or else some that do break."""
-        fault, cures = candidate.faults[0], dict[Hashable, Candidate]()
-        for key, option in islice(self._moves.simplest_first(candidate.reading(fault).read), _OPTIONS_TRIED):
-            if key in used or not self._has_time:
-                continue
-            if changed := self._judge.cured(candidate, fault, {key: option}):
-                if len(changed.faults) < len(candidate.faults):
-                    return {key: changed}
-                cures.setdefault(key, changed)
-        return cures
 
     def _sweep(self, start: Candidate) -> Iterator[Candidate]:
         """The start, or one small step from it, if that is all it takes."""
         if start.is_broken:
             yield start
         for changes in () if start.faults else reversed(self._moves.nearby(start.chosen, start.slack.read)):
-            if not self._has_time:
+            if not self._judge.has_time:
                 return
             slack = self._judge.slack({**start.chosen, **changes})
             self._moves.learn(changes, mattered=_differ(slack, start.slack))
@@ -99,7 +65,7 @@ class Search:
     def _climb(self, current: Candidate) -> Iterator[Candidate]:
         first, record, improved = current, 2.0, self._judge.work
         nearby: list[Chosen] = []
-        while not current.faults and current.read and self._has_time:
+        while not current.faults and current.read and self._judge.has_time:
             if _cost(current) < record - _PROGRESS:
                 record, improved = _cost(current), self._judge.work
                 nearby = self._moves.nearby(current.chosen, current.slack.read)
@@ -129,38 +95,15 @@ class Search:
         if not mattered and self._moves.chance(0.8):
             return current
         moved = self._judge.changed(current, changes, slack)
-        moved = self._mended(moved, tries=12 if slack.result < 0 else 3, keep=changes)
+        moved = self._mender.mended(moved, tries=12 if slack.result < 0 else 3, keep=changes)
         is_kept = moved.is_broken or (not moved.faults and _cost(moved) <= _cost(current) + tolerance)
         return moved if is_kept else current
 
     def _kicked(self, start: Candidate) -> Candidate:
         """Another place to climb from."""
         first, second = (self._moves.several(start.chosen, start.read) for _ in range(2))
-        kicked = self._mended(self._judge.changed(start, {**first, **second}), tries=6)
+        kicked = self._mender.mended(self._judge.changed(start, {**first, **second}), tries=6)
         return start if kicked.faults else kicked
-
-    def _mended(
-        self, candidate: Candidate, tries: int, keep: Chosen | None = None, wander: float = 0
-    ) -> Candidate:
-        moves = self._moves
-        for _ in range(tries):
-            if not (faults := candidate.faults):
-                break
-            fault = moves.any_of(faults)
-            free = {
-                k: options for k, options in candidate.reading(fault).read.items() if k not in (keep or ())
-            }
-            cures = [key for key in self._cures.get(fault, ()) if key in free]
-            if cures and moves.chance(0.6):
-                free = {(key := moves.any_of(cures)): free[key]}
-            changes = moves.one(candidate.chosen, free)
-            if moves.chance(wander):
-                changed = self._judge.changed(candidate, changes)
-                candidate = changed if len(changed.faults) <= len(faults) + 1 else candidate
-            elif (cured := self._judge.cured(candidate, fault, changes)) and len(cured.faults) <= len(faults):
-                candidate = cured
-                self._cures.setdefault(fault, []).extend(changes)
-        return candidate
 
 
 def _differ(new: Reading, old: Reading) -> bool:

@@ -25,11 +25,11 @@ def table(trials):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, default=shipped())
-    parser.add_argument("--share", type=float, default=1, help="of the mutants to try")
-    parser.add_argument("--kind", action="append", help="only mutants of this kind, such as sign")
+    parser.add_argument("--share", type=float, default=0.35, help="of the slips inside a claim to try")
     parser.add_argument("--effort", type=float, default=1, help="of the search against each proved claim")
     options = parser.parse_args()
-    plan, trials = Plan(options.share, options.kind, options.effort), []
+    plan = Plan(options.share, in_full=(ORIGINAL, REVERSED, HALVED, DROPPED), effort=options.effort)
+    trials = []
     for path in map(Path.resolve, options.files):
         new = [*claim_trials(path, plan), *dropped_trials(path, plan)]
         print(f"{path.name}: {len(new)} trials", flush=True)

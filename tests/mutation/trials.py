@@ -24,12 +24,13 @@ LEAST_REFUTED = 0.8
 class Plan:
     share: float = 1  # of the mutants, drawn with a fixed seed
     kinds: tuple[str, ...] | None = None  # all, if None
+    in_full: tuple[str, ...] = (ORIGINAL,)  # the kinds that are tried whatever the share
     effort: float = 0  # of the search for a counterexample to each claim that is proved
     quick: bool = False  # no explanations, and little more work than the original step took
 
     def picks(self, kind, chance):
         drawn = chance.random()
-        return (self.kinds is None or kind in self.kinds) and (drawn < self.share or kind == ORIGINAL)
+        return (self.kinds is None or kind in self.kinds) and (drawn < self.share or kind in self.in_full)
 
     def claims(self, site):
         chance = random.Random(site.claim.rank)
