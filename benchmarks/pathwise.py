@@ -5,11 +5,11 @@ import time
 
 from checker import Derivation, Eq, Sum, dot, norm
 from checker.derivation.ledger import observe
-from checker.kernel.solver import run
+from checker.kernel.solver import CHECK, run
 from checker.library import Function, convex, lipschitz
 from checker.steps import convexity, expand_norm, telescope
 
-run("")  # starts Z3, as importing the peer does
+run(CHECK)  # starts Z3, as importing the peer does
 gc.freeze()
 start = time.perf_counter()
 with observe(lambda *_: None):

@@ -4,7 +4,7 @@ once.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import product
 from math import inf
 
@@ -26,8 +26,11 @@ def check(context: Context, new: Schema, earlier: Sequence[Schema]) -> None:
         if _may_cover(context.assuming(*new.conditions), other, left):
             raise InputError(f"{left} is defined twice: here and as {other.conclusion}")
     everything = [*earlier, new]
-    circling = _circling(context, everything, 1)
-    if circling and not circling.isdisjoint(_circling(context, everything, -1)):
+    # The first test is quick, and settles the common case.
+    circling = _circling(context, everything, 1, _same_symbol) and _circling(
+        context, everything, 1, _may_cover
+    )
+    if circling and not circling.isdisjoint(_circling(context, everything, -1, _may_cover)):
         raise InputError(f"the definition of {left} is circular: it must use only earlier terms")
 
 
@@ -99,10 +102,14 @@ def _check_randomness(context: Context, new: Schema) -> None:
             )
 
 
+def _same_symbol(context: Context, definition: Schema, term: Term) -> bool:
+    return definition.conclusion.parts[0].head is term.head
+
+
 def _may_cover(context: Context, definition: Schema, term: Term) -> bool:
     """False only if the definition is shown to say nothing of this term."""
     left = definition.conclusion.parts[0]
-    if left.head is not term.head:
+    if not _same_symbol(context, definition, term):
         return False
     pairs = list(zip(left.parts, term.parts, strict=True))
     renamed = {variable: variable.head.fresh()() for variable in definition.variables}
@@ -112,7 +119,12 @@ def _may_cover(context: Context, definition: Schema, term: Term) -> bool:
     return not covers or context.routine(Not(And(*covers))) is None
 
 
-def _circling(context: Context, definitions: Sequence[Schema], direction: int) -> set[Schema]:
+def _circling(
+    context: Context,
+    definitions: Sequence[Schema],
+    direction: int,
+    covers: Callable[[Context, Schema, Term], bool],
+) -> set[Schema]:
     """The definitions with a way back to themselves that fails to lower the index (or, for the direction -1,
     to raise it), or that has no end of a range to stop at.
     """
@@ -121,7 +133,7 @@ def _circling(context: Context, definitions: Sequence[Schema], direction: int) -
         left, right = source.conclusion.parts
         inner, index = context.assuming(*source.conditions), _index(left)
         for where, use in (pair for term in (right, *source.conditions) for pair in _uses(inner, term)):
-            for target in (d for d in definitions if _may_cover(where, d, use)):
+            for target in (d for d in definitions if covers(where, d, use)):
                 step, other = inf, _index(use)
                 if index is not None and other is not None and _ends(inner, source, index * direction):
                     step = _advance(where, index * direction, other * direction)
