@@ -139,14 +139,14 @@ def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[
         raise Stuck(FALSE)
     direction = Symbol("e", VECTOR)
     inner = context.assuming(Eq(norm(direction()), 1))
-    positive = [constant for constant in constants if context.routine(constant > 0)]
-    far = total(normal(a**2) for a in constants).term() + 1000
-    for distance in [far, *(far * 4 / b + 1 for b in positive[:3])]:
-        values = {VECTOR: [ZERO_VECTOR, distance * direction()], SAMPLE: [SPARE[SAMPLE]], INTEGER: [ONE]}
-        facts = [_averaged(fact) for schema in classes for fact in _instances(inner, schema, values)]
-        with suppress(Stuck):
-            return kernel.unit_vector(direction, _clash(inner, facts, direction()))
-    raise Stuck(FALSE)
+    curvatures = unique(
+        s.curvature for s in classes if s.curvature is not None and context.routine(s.curvature > 0)
+    )
+    size = total(normal(constant**2) for constant in constants).term() + 1000
+    distance = size * (total(normal(ONE / curvature) for curvature in curvatures).term() * 2 + 1)
+    values = {VECTOR: [ZERO_VECTOR, distance * direction()], SAMPLE: [SPARE[SAMPLE]], INTEGER: [ONE]}
+    facts = [_averaged(fact) for schema in classes for fact in _instances(inner, schema, values)]
+    return kernel.unit_vector(direction, _clash(inner, facts, direction()))
 
 
 def _averaged(fact: Fact) -> Fact:
