@@ -36,7 +36,7 @@ from .context import STRUCTURE, Context, Stuck
 from .rewriting import Rewriter, Rewritten
 from .scalars import follows, prove_scalar
 from .schemas import Schema, bound_samples, schemas
-from .shapes import SPARE, is_geometric, subterms, unique, unknowns, variables
+from .shapes import SPARE, is_geometric, operators, outside_binders, subterms, unique, unknowns, variables
 
 MAX_INSTANCES = 12  # of each hypothesis
 
@@ -122,7 +122,7 @@ def _instances(context: Context, schema: Schema, values: dict[Sort, list[Term]])
 
 
 def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[Schema]) -> Fact:
-    """Hypotheses on all vectors, at 0 and at one far point. Their own constants say how far."""
+    """Hypotheses on all vectors, at 0 and at points on one line. Their own constants say how far."""
     classes = [
         s
         for s in everything
@@ -143,10 +143,26 @@ def _along_a_line(context: Context, everything: Sequence[Schema], new: Sequence[
         s.curvature for s in classes if s.curvature is not None and context.routine(s.curvature > 0)
     )
     size = total(normal(constant**2) for constant in constants).term() + 1000
-    distance = size * (total(normal(ONE / curvature) for curvature in curvatures).term() * 2 + 1)
-    values = {VECTOR: [ZERO_VECTOR, distance * direction()], SAMPLE: [SPARE[SAMPLE]], INTEGER: [ONE]}
-    facts = [_averaged(fact) for schema in classes for fact in _instances(inner, schema, values)]
-    return kernel.unit_vector(direction, _clash(inner, facts, direction()))
+    far = size * (total(normal(ONE / curvature) for curvature in curvatures).term() * 2 + 1)
+    kinds = frozenset().union(*(operators(schema.conclusion) for schema in classes))
+    # Two curvatures clash at any distance. A bound on a size is passed only far away.
+    for distance in [ONE, far] if any(map(_bounds_a_size, classes)) else [ONE]:
+        points = [ZERO_VECTOR, distance * direction(), -distance * direction()][: 3 if "abs" in kinds else 2]
+        values = {VECTOR: points, SAMPLE: [SPARE[SAMPLE]], INTEGER: [ONE]}
+        facts = [fact for schema in classes for fact in _instances(inner, schema, values)]
+        facts = list(map(_averaged, facts)) if "mean" in kinds else facts
+        with suppress(Stuck):
+            return kernel.unit_vector(direction, _clash(inner, facts, direction()))
+    raise Stuck(FALSE)
+
+
+def _bounds_a_size(schema: Schema) -> bool:
+    """Whether it bounds a norm, or the size of a gradient, by something without curvature."""
+    if schema.conclusion.op not in ORDERS or schema.curvature is not None:
+        return False
+    smaller = schema.conclusion.parts[">" in schema.conclusion.op]
+    squares = (p for p in subterms(smaller) if p.op == "dot" and p.parts[0] is p.parts[1])
+    return not operators(smaller).isdisjoint(("norm", "abs")) or next(squares, None) is not None
 
 
 def _averaged(fact: Fact) -> Fact:
@@ -160,8 +176,15 @@ def _clash(context: Context, facts: list[Fact], direction: Term) -> Fact:
     equations = [
         s for fact in facts for s in schemas(fact) if s.subject is not None and s.subject.sort is VECTOR
     ]
-    for part in unique(part for fact in facts for part in subterms(canonical(fact.claim))):
-        if part.op == "dot" and part.parts[0] is part.parts[1] and (vector := part.parts[0]) is not direction:
+    squares = (
+        p
+        for fact in facts
+        for p in subterms(canonical(fact.claim))
+        if p.op == "dot" and len(set(p.parts)) == 1
+    )
+    norms = (canonical(p.parts[0]) for fact in facts for p in outside_binders(fact.claim) if p.op == "norm")
+    for vector in unique([*(square.parts[0] for square in squares), *norms]):
+        if any(part.op == "apply" and part.parts for part in subterms(vector)):
             along = dot(vector, direction)
             for sample in bound_samples(vector):
                 along = mean(sample, along)
