@@ -45,7 +45,7 @@ class Citations:
         self.helpers = [hint for hint in hints if isinstance(hint, Line) and self._in_force(hint)]
         self.line: list[Fact] | None = None  # the start, once a transformation has changed it
         self.sources: dict[Fact, Line] = {}
-        self.shown: list[Line] = []  # the steps that show a schedule to meet the hypotheses of a cited line
+        self.shown: dict[Line, list[Line]] = {}  # for a cited line, the steps in which a schedule meets it
         self.invalid: list[Line] = []  # cited lines that are only assumed to be defined
         self._done: dict[Hint, list[Fact]] = {}
 
@@ -157,7 +157,7 @@ class Citations:
             return kernel.assume(needed)
         source = line.ledger.hypotheses[original]
         if line.ledger is self.ledger and needed is original and (shown := self.show(source)):
-            self.shown.append(shown)
+            self.shown.setdefault(line, []).append(shown)
             return shown.fact if shown.fact.claim is needed else kernel.always(shown.fact)
         if fact := meet(self.ledger, needed, source.entry.name, self.helpers):
             return fact

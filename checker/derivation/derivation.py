@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import wraps
 from typing import Any, Literal, TypeVar, cast
 
@@ -232,20 +232,22 @@ class Derivation(Declarations):
 
     def _attempt(self, claim: Term | None, by: object, on: Line | None) -> Attempt:
         ledger, hints = self._ledger, [as_hint(hint) for hint in listed(by) if hint is not None]
-        start = ledger.previous if on is None else on
-        if (
-            on is None
-            and start is not None
-            and not start.fact.hypotheses <= ledger.context.hypotheses | ledger.failed.keys()
-        ):
-            start = (
-                start
-                if claim is None
-                or not any(isinstance(hint, Line) and isinstance(hint.entry, Step) for hint in hints)
-                else None
-            )
-        attempt = Attempt(Citations(ledger, self._symbols, start, hints, self._meets), hints, claim)
-        attempt.run()
+
+        def starting_from(start: Line | None) -> Attempt:
+            attempt = Attempt(Citations(ledger, self._symbols, start, hints, self._meets), hints, claim)
+            attempt.run()
+            return attempt
+
+        before = ledger.previous
+        if on is not None or before is None or claim is None or before in ledger.in_force:
+            return starting_from(before if on is None else on)
+        # A schedule has suspended what the line before rests on, so that line is brought in only if need be.
+        if any(isinstance(hint, Line) and isinstance(hint.entry, Step) for hint in hints):
+            return starting_from(None)
+        attempt = starting_from(before)
+        if attempt.obstacle and not attempt.limited:
+            with suppress(InputError):
+                return alone if (alone := starting_from(None)).fact is not None else attempt
         return attempt
 
     def _meets(self, suspended: Line) -> Line | None:

@@ -36,8 +36,11 @@ def accept(ledger: Ledger, step: Step, proof: Fact, attempts: Sequence[Attempt])
         return ledger.admit(step, fact.claim)
     lines = ChainMap(*(attempt.scene.sources for attempt in attempts), ledger.by_fact)
     used = dict.fromkeys(fact.ancestry(stop=lines.__contains__))
-    cited = [lines[source].entry for source in used if source in lines]
-    cited += [line.entry for attempt in attempts for line in attempt.scene.shown]
+    sources = [lines[source] for source in used if source in lines]
+    sources += [
+        shown for attempt in attempts for line in sources for shown in attempt.scene.shown.get(line, ())
+    ]
+    cited = [line.entry for line in sources]
     step.verdict = verdict(ledger, fact)
     ledger.inferences += [f for f in used if f.rule in ("arithmetic", "combine") and f not in lines]
     step.cites = ledger.sorted(

@@ -103,3 +103,10 @@ def test_notes_on_what_was_not_needed(s):
     assert s.d.ok
     assert line.entry.notes == [("This step does not need 'spare'.",), ("This step does not need a square.",)]
     assert spare.entry.notes == [("No step uses this hypothesis.",)]
+
+
+def test_a_schedule_need_not_meet_a_line_that_its_step_does_not_use(s):
+    s.d.assume("positive", s.p[s.t] > 0)
+    s.d.step("before", 1 / s.p[s.t] > 0)
+    with s.d.schedule("vanishing", {s.p[s.t]: (s.T - s.t) ** 2}) as vanishing:
+        assert s.d.step("last", Eq(s.p[s.T], 0), by=vanishing).entry.verdict == "proved"
