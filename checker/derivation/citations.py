@@ -122,6 +122,8 @@ class Citations:
         meanings: dict[Symbol, Lambda] = {}
         for key, value in values.items():
             if not (symbols := _named(key, free)):
+                if _named(key, line.ledger.declared):  # the line does not depend on it
+                    continue
                 raise InputError(f"'{line.entry.name}' has no symbol {key}")
             meanings.update(
                 bindings({key: value})

@@ -24,18 +24,17 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
         step.verdict, step.message = "invalid", undefined(attempt.undefined)
         return
     step.verdict, step.message = "undecided", attempt.obstacle
-    if claim is None or step.claim is None:
+    if claim is None:
         return
     with suppress(TooLarge, RecursionError):
-        found = attempt.counterexample if step.claim is claim else None  # a chain claims less than its links
-        if (found := found or refute(step.claim, ledger.assumptions)) is not None:
+        if (found := attempt.counterexample or refute(claim, ledger.assumptions)) is not None:
             step.verdict, step.counterexample = "refuted", found
-        if attempt.obstacle and not (attempt.limited and attempt.trail.leftovers):
-            step.message = FALSE_CLAIM if attempt.counterexample else step.message
+        if attempt.obstacle and not attempt.limited:
             return
-        is_false = bool(found or attempt.counterexample)
-        step.message = FALSE_CLAIM if found else UNPROVED if is_false else attempt.obstacle or UNPROVED
+        step.message = FALSE_CLAIM if found else attempt.obstacle or UNPROVED
+        if attempt.limited and not attempt.trail.leftovers:
+            return
         step.leftover = leftover(attempt, claim)
-        step.message = cause(ledger, attempt, claim, is_false) or step.message
+        step.message = cause(ledger, attempt, claim, is_false=bool(found)) or step.message
         if attempt.trail.stage:
             step.message = (*step.message, " It fails ", *attempt.trail.stage, ".")

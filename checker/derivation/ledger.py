@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from checker.entries import EndOfScope, Entry, Hypothesis, Place, Rate, Step
+from checker.entries import Declaration, EndOfScope, Entry, Hypothesis, Place, Rate, Step
 from checker.kernel import Fact
 from checker.search import Context
 from checker.search.context import hypothesis
 from checker.search.relations import is_routine, is_sign
 from checker.search.schemas import Schema, schemas
-from checker.terms import InputError, Term
+from checker.terms import InputError, Symbol, Term
 
 from .lines import Line
 
@@ -147,6 +147,12 @@ class Ledger:
     @property
     def assumptions(self) -> list[Hypothesis]:
         return [line.entry for line in self.stated]
+
+    @property
+    def declared(self) -> list[Symbol]:
+        return [
+            symbol for entry in self.entries if isinstance(entry, Declaration) for symbol in entry.symbols
+        ]
 
     def equations(self, *kinds: str) -> list[Schema]:
         """What the hypotheses in force of these kinds say."""

@@ -110,3 +110,14 @@ def test_a_schedule_need_not_meet_a_line_that_its_step_does_not_use(s):
     s.d.step("before", 1 / s.p[s.t] > 0)
     with s.d.schedule("vanishing", {s.p[s.t]: (s.T - s.t) ** 2}) as vanishing:
         assert s.d.step("last", Eq(s.p[s.T], 0), by=vanishing).entry.verdict == "proved"
+
+
+def test_a_false_link_refutes_a_chain_whose_ends_are_in_order(s):
+    line = s.d.chain("detour", s.a**2, ("<=", s.a**2 - 1), ("<=", s.a**2 + 1))
+    assert (line.entry.verdict, str(line.entry.counterexample.claim)) == ("refuted", "a² ≤ a² − 1")
+
+
+def test_a_failed_lemma_makes_its_user_conditional(s):
+    other = Scene()
+    wrong = other.d.step("wrong", other.a <= 1)
+    assert s.d.step("applied", s.b <= 1, by=wrong.at(a=s.b, u=s.v)).entry.verdict == "conditional"
