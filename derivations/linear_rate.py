@@ -34,7 +34,7 @@ with d.scope():
             ("<=", exponential.rhs, exponential),
             ("<=", epsilon, enough),
         )
-        d.chain("accuracy (b)", delta[T], *links)
+        accurate = d.chain("accuracy (b)", delta[T], *links)
 
 with d.scope():
     strong = strongly_convex(f, mu)
@@ -45,4 +45,11 @@ with d.scope():
         ("<=", norm(f.gradient(v)) ** 2 / (2 * mu)),
         for_all=v,
     )
-    d.step("so the rate applies (c)", delta[T] <= geometric.rhs, by=geometric)
+    d.chain(
+        "so the rate holds (c)",
+        delta[T],
+        ("<=", geometric.rhs, geometric),
+        ("<=", exponential.rhs, exponential),
+    )
+    with d.suppose("as before", delta[0] > 0, T >= long_run):
+        d.lemma("and the accuracy (c)", delta[T] <= epsilon, by=accurate)

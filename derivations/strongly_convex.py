@@ -3,7 +3,6 @@
 from checker import Derivation, E, Eq, In, Sum, dot, norm
 from checker.library import (
     Function,
-    bounded_second_moment,
     nonexpansive,
     oracle,
     projection,
@@ -22,7 +21,8 @@ f, g = Function(d, "f", gradient="s", on=C), oracle(d, "g")
 g_t = g(xi[t], x[t])
 
 Pi, projects = projection(d, C)
-strong, no_bias, moment = strongly_convex(f, mu), unbiased(f, g), bounded_second_moment(f, g, G)
+strong, no_bias = strongly_convex(f, mu), unbiased(f, g, at=x[t])
+moment = d.assume("bounded second moment", E(norm(g_t) ** 2) <= G**2)
 d.assume("feasible start and minimiser", In(x[1], C), In(x_star, C))
 steps = d.define("steps", Eq(eta[t], 2 / (mu * (t + 1))))
 update = d.define("update", Eq(x[t + 1], Pi(x[t] - eta[t] * g_t)))

@@ -22,7 +22,7 @@ from checker.search.shapes import (
     unique,
     variables,
 )
-from checker.steps import cauchy_schwarz, induction, monotone, tower
+from checker.steps import cauchy_schwarz, induction, integral, monotone, tower
 from checker.steps.hints import Move
 from checker.steps.logic import one_step
 from checker.steps.written import edited, scaled, summands
@@ -40,10 +40,10 @@ MAX_LEFTOVERS = 8
 MAX_CHANGES = 4  # of a coefficient
 
 
-def cause(ledger: Ledger, attempt: Attempt, claim: Term, is_false: bool) -> Message | None:
-    """No further citation or transformation can mend a claim that `is_false`."""
+def cause(ledger: Ledger, attempt: Attempt, claim: Term) -> Message | None:
+    """No further citation or transformation can mend a claim that is false."""
     in_the_claim = [_escaped_index, _undefined_line, _random_factor, _reversed, _wrong_coefficient]
-    in_the_reasons = [] if is_false else [_wrong_range, _uncited, _unnamed_move]
+    in_the_reasons = [] if attempt.counterexample else [_wrong_range, _uncited, _unnamed_move]
     for find in *in_the_reasons, *in_the_claim, _missing_condition, _outside_range:
         with suppress(OutOfWork), ledger.context.tracing(ALL_TRIALS):
             if message := next(find(ledger, attempt, claim), None):
@@ -90,6 +90,8 @@ def _unnamed_move(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Mes
     written = [part for fact in attempt.facts for part in subterms(fact.claim) if fact.claim.op != "forall"]
     dots = unique(p for p in (*subterms(claim), *written) if p.op == "dot" and p.parts[0] is not p.parts[1])
     moves.update((f"cauchy_schwarz({p.parts[0]}, {p.parts[1]})", cauchy_schwarz(*p.parts)) for p in dots[:2])
+    sums = (p for p in subterms(claim) if p.op == "sum" and not any(symbol.takes for symbol in p.free))
+    moves.update((f"integral({summation})", integral(summation)) for summation in list(sums)[:1])
     for name, move in moves.items():
         with suppress(InputError, Stuck, Refused):
             if _follows(replace(attempt, hints=[move, *attempt.hints]), claim, move.facts(attempt.scene)):
@@ -208,7 +210,7 @@ def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
         for side, direction in zip(relation.parts, (orientation, -orientation), strict=True):
             terms = summands(side)
             for sign, term in [*terms, *([(1, side)] if len(terms) > 1 else [])]:
-                if direction * sign > 0 and relation.op != "=":
+                if direction * sign > 0 and relation.op != "=" and attempt.counterexample:
                     changes[side, term, Fraction(2)] = inf  # the commonest slip, tried last
                 for left in map(normal, leftovers[:MAX_LEFTOVERS]):
                     for monomial, coefficient in normal(term).terms.items():
@@ -222,7 +224,8 @@ def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
                 *(_replaced(p, term, better) if p is side else p for p in relation.parts)
             )
             if _follows(attempt, _replaced(claim, relation, mended)):
-                yield ("This follows with ", better, " in place of ", term, ".")
+                caveat = "." if attempt.counterexample else ", though it may be true as it stands."
+                yield ("This follows with ", better, " in place of ", term, caveat)
 
 
 def _reversed(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:

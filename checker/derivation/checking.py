@@ -9,12 +9,13 @@ from typing import Any
 
 from checker.entries import Counterexample, Message
 from checker.kernel import Fact, Refused, TooLarge, conditions
-from checker.search import Context, Stuck, Trail
+from checker.search import Context, Stuck, Trail, prove
 from checker.search.context import WORK_LIMIT, Prover, Unproved
 from checker.search.relations import is_routine, prover
 from checker.search.schemas import Schema
+from checker.search.shapes import is_geometric
 from checker.steps.hints import Hint, Instance, Move, Scene, only
-from checker.terms import CLAIM, Bridge, InputError, Term
+from checker.terms import CLAIM, VECTOR, Bridge, InputError, Term
 
 from .citations import Citations, Unmet
 from .declarations import quantified
@@ -30,7 +31,8 @@ class Attempt:
     given: dict[Hint | None, list[Fact]] = field(default_factory=dict)  # None is the line that it starts from
     fact: Fact | None = None
     undefined: Term | None = None
-    definedness: Sequence[Fact] = ()
+    definedness: list[Fact] = field(default_factory=list)
+    established: list[Fact] = field(default_factory=list)  # those of them that were no routine matter
     obstacle: Message = ()
     limited: bool = False
     counterexample: Counterexample | None = None
@@ -50,10 +52,8 @@ class Attempt:
                 self.trail.is_false = self._is_false
                 self.claim = self.claim if self.claim is not None else self._computed()
                 self._gather()
-                context = self.context()
-                self.undefined = context.undefined(self.claim)
+                self._define(self.claim)
                 if self.undefined is None:
-                    self.definedness = list(map(context.need, conditions(self.claim)))
                     self.fact = self._proof()
         except Unmet as unmet:
             self.obstacle = unmet.message
@@ -78,7 +78,7 @@ class Attempt:
         support = [
             fact for line in self.scene.invalid if line.fact.hypotheses <= cited for fact in line.support
         ]
-        return self.scene.context.including([*facts, *support], is_routine)
+        return self.scene.context.including([*facts, *support, *self.established], is_routine)
 
     def prove(self, claim: Term, facts: Sequence[Fact]) -> Fact:
         """The claim from these facts, by the strategies that the step names, the first outermost."""
@@ -92,8 +92,24 @@ class Attempt:
 
         search = by(0, [])
         if strategies:
-            return _by_conclusion(self.context(facts), claim, search)
+            index = next(move for move in self.moves if move.strategy).inducts_on
+            return _by_conclusion(self.context(facts), claim, search, index)
         return self.context(facts).introduce(claim, search)
+
+    def _define(self, claim: Term) -> None:
+        """Show that the claim is defined. A condition about vectors may need what the step cites."""
+        context = self.context()
+        for condition in conditions(claim):
+            fact = context.routine(condition)
+            if fact is None and is_geometric(condition):
+                with suppress(Stuck):
+                    fact = prove(context, condition, self.facts)
+                    context = context.including([fact])
+                    self.established.append(fact)
+            if fact is None:
+                self.undefined = condition
+                return
+            self.definedness.append(fact)
 
     def _is_false(self) -> bool:
         from checker.counterexamples import refute
@@ -145,12 +161,22 @@ class Attempt:
         return quantified(schema.variables, left, schema.conclusion)
 
 
-def _by_conclusion(context: Context, claim: Term, search: Prover) -> Fact:
-    """Open the quantifiers, but hand a conjunction over whole, since an induction may need all of it."""
+def _by_conclusion(context: Context, claim: Term, search: Prover, index: Term | None) -> Fact:
+    """Open the quantifiers, but hand a conjunction over whole, since an induction may need all of it.
+
+    An induction on an `index` that is already fixed is also handed the claim for all points.
+    """
+    if (
+        index is not None
+        and claim.op == "forall"
+        and claim.parts[0].sort is VECTOR
+        and index.head in context.mentioned
+    ):
+        return search(context, claim)
     if claim.op in ("forall", "implies", "always") or (
         claim.op == "and" and any(p.op == "forall" for p in claim.parts)
     ):
-        return context.decompose(claim, lambda inner, part: _by_conclusion(inner, part, search))
+        return context.decompose(claim, lambda inner, part: _by_conclusion(inner, part, search, index))
     return search(context, claim)
 
 
@@ -177,8 +203,7 @@ def as_hint(value: Any) -> Hint:
         raise InputError(f"call the transformation, as in by={getattr(value, '__name__', 'name')}(...)")
 
     def result(scene: Scene, line: Term) -> Term:
-        bridge = Bridge()
-        changed = bridge.back(value(bridge.out(line)))
+        changed = Bridge().apply(value, line)
         if changed.sort is not CLAIM:
             raise InputError(f"the transformation must return a relation, but it gave {changed}")
         return changed

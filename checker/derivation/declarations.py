@@ -138,7 +138,7 @@ class Declarations:
         for name, form in zip(split, forms, strict=True):
             symbol, known = replace(like, name=name, latex=form), self._symbols.get((name, len(like.takes)))
             if known is not None and not in_notebook():
-                raise InputError(f"{name} is declared twice")
+                raise InputError(f"{name} is declared twice; give the second another name")
             if known is None or vars(known) != vars(symbol):
                 known = self._symbols[name, len(like.takes)] = symbol
                 new.append(symbol)

@@ -4,7 +4,7 @@ once.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import product
 from math import inf
 
@@ -38,27 +38,41 @@ def check_assumption(context: Context, schema: Schema) -> None:
     """Raises InputError for an equation that makes something random which was declared not to be."""
     if schema.conclusion.op == "=":
         left, right = schema.conclusion.parts
-        if left.free and not left.random and right.random:
+        if left.free and not left.random and any(term.random for term in (right, *schema.conditions)):
             raise InputError(
-                f"{left} is not random but is equated with a random term; declare it with random=True or "
+                f"{left} is not random but its value is; declare it with random=True or "
                 "as iterates or, to say that the random term is constant, write that term on the left"
             )
         if left.op == "apply" and left.head.start is not None:
             _check_randomness(context, schema)
 
 
-def determined(
-    context: Context, definitions: Sequence[Schema], causes: Set[Symbol], claim: Term
-) -> frozenset[Term]:
-    """The parts of a claim that may be defined through the `causes`, directly or not."""
-    moving: list[Schema] = []
-    for definition in (*definitions,) * len(definitions):
-        heads = {*causes, *(other.conclusion.parts[0].head for other in moving)}
-        if definition not in moving and not heads.isdisjoint(definition.conclusion.parts[1].free):
-            moving.append(definition)
-    terms = (part for part in claim.walk() if part.op == "apply" and part.unfolded is None)
+def through(equations: Sequence[Schema], causes: Set[Symbol]) -> list[Schema]:
+    """The equations that give a symbol a value through the `causes`, directly or not."""
+    found: list[Schema] = []
+    while True:
+        moving = {*causes, *(equation.conclusion.parts[0].head for equation in found)}
+        new = [
+            e
+            for e in equations
+            if e not in found and any(not moving.isdisjoint(term.free) for term in _inputs(e))
+        ]
+        if not new:
+            return found
+        found += new
+
+
+def _inputs(equation: Schema) -> list[Term]:
+    """Its right side and its conditions, but for a range that only says how far a sequence is defined."""
+    ranges = [c for c in equation.conditions if c.op in ORDERS and all(p.sort is INTEGER for p in c.parts)]
+    return [equation.conclusion.parts[1], *(c for c in equation.conditions if c not in ranges)]
+
+
+def determined(context: Context, equations: Sequence[Schema], terms: Iterable[Term]) -> frozenset[Term]:
+    """The parts of the terms to which one of the equations may give a value."""
+    parts = (part for term in terms for part in term.walk() if part.op == "apply" and part.unfolded is None)
     return frozenset(
-        term for term in terms if any(_may_cover(context, definition, term) for definition in moving)
+        part for part in parts if any(_may_cover(context, equation, part) for equation in equations)
     )
 
 

@@ -11,10 +11,9 @@ from checker import kernel
 from checker.entries import Entry, Hypothesis, Link, Prose, Rate, Step
 from checker.kernel import TooLarge
 from checker.search.schemas import schemas
-from checker.search.shapes import is_geometric
 from checker.terms import INTEGER, And, Eq, InputError, Term, lift
 
-from . import definitions, review, verdicts
+from . import definitions, review, schedules, verdicts
 from .chains import Chain
 from .checking import Attempt, as_hint
 from .citations import Citations, meet
@@ -50,6 +49,7 @@ class Derivation(Declarations):
         self.title, self.place = str(title), here()
         self._questions: dict[tuple[Line, object], Any] = {}
         self._unsettled: list[Line] = []  # hypotheses not yet shown to be defined
+        self._first_in_scope = 0  # of those
         self._reviewed = 0
         for listener in listeners.get():
             listener(self, None)
@@ -112,10 +112,7 @@ class Derivation(Declarations):
         equations = [Eq(pattern, value) for pattern, value in values.items()]
         if any(equation.parts[0].sort is INTEGER for equation in equations):
             raise InputError("a schedule cannot fix an index or a horizon; use d.suppose, or line.at(...)")
-        fixed = {equation.parts[0].head for equation in equations}
-        about = [line for line in self._ledger.stated if not fixed.isdisjoint(line.fact.claim.free)]
-        assumed = [line for line in about if line.entry.kind in ("assumption", "sign")]
-        suspended = [line for line in assumed if not is_geometric(line.fact.claim)]
+        suspended = schedules.constraints(self._ledger, {equation.parts[0].head for equation in equations})
         with self._scope(suspended):
             line = self._hypothesis(name, "schedule", equations, for_all, ())
             self._settle([line])
@@ -218,7 +215,7 @@ class Derivation(Declarations):
     def review(self) -> None:
         """What can be said only at the end: undefined, contradictory and unused hypotheses."""
         if self._reviewed != len(self.entries):
-            self._settle(self._unsettled)
+            self._settle(self._unsettled[self._first_in_scope :])  # a block's hypotheses settle no outer one
             review.check_consistency(self._ledger)
             review.note_unused(self._ledger)
             self._reviewed = len(self.entries)
@@ -253,10 +250,10 @@ class Derivation(Declarations):
     def _meets(self, suspended: Line) -> Line | None:
         """Show, as a step of its own, that the schedule in force meets a hypothesis."""
         ledger = self._ledger
-        schedules = [entry for entry in ledger.assumptions if entry.kind == "schedule"]
-        if not schedules:
+        active = [entry for entry in ledger.assumptions if entry.kind == "schedule"]
+        if not active:
             return None
-        name, claim = f"{schedules[-1].name}: {suspended.entry.name}", suspended.fact.claim
+        name, claim = f"{active[-1].name}: {suspended.entry.name}", suspended.fact.claim
         if (shown := ledger.by_name.get(name)) in ledger.in_force:
             return shown
         if (fact := meet(ledger, claim, suspended.entry.name)) is None:
@@ -294,11 +291,13 @@ class Derivation(Declarations):
     @contextmanager
     def _scope(self, suspended: Sequence[Line] = ()) -> Iterator[None]:
         outer = list(self._ledger.in_force)
+        first, self._first_in_scope = self._first_in_scope, len(self._unsettled)
         with self._ledger.scope(suspended):
             try:
                 yield
             finally:
-                self._settle([line for line in self._unsettled if line not in outer])
+                self._settle(self._unsettled[self._first_in_scope :])
+                self._first_in_scope = first
                 review.check_consistency(self._ledger, since=outer)
 
     def _settle(self, lines: Sequence[Line]) -> None:

@@ -28,13 +28,14 @@ def explain(ledger: Ledger, step: Step, attempt: Attempt) -> None:
         return
     with suppress(TooLarge, RecursionError):
         if (found := attempt.counterexample or refute(claim, ledger.assumptions)) is not None:
-            step.verdict, step.counterexample = "refuted", found
+            step.verdict = "refuted"
+            step.counterexample = attempt.counterexample = found
         if attempt.obstacle and not attempt.limited:
             return
         step.message = FALSE_CLAIM if found else attempt.obstacle or UNPROVED
         if attempt.limited and not attempt.trail.leftovers:
             return
         step.leftover = leftover(attempt, claim)
-        step.message = cause(ledger, attempt, claim, is_false=bool(found)) or step.message
+        step.message = cause(ledger, attempt, claim) or step.message
         if attempt.trail.stage:
             step.message = (*step.message, " It fails ", *attempt.trail.stage, ".")

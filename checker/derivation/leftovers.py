@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker import kernel
-from checker.kernel import Poly, difference, normal
+from checker.kernel import Poly, canonical, difference, normal
 from checker.search.schemas import schemas
 from checker.search.shapes import (
     as_fraction,
@@ -13,10 +13,11 @@ from checker.search.shapes import (
     is_scalar_relation,
     outside_binders,
     reduced,
+    subterms,
     unique,
 )
-from checker.steps.written import Signed, added, multiplied, scaled
-from checker.terms import SCALAR, ZERO, Term
+from checker.steps.written import Signed, added, edited, multiplied, scaled
+from checker.terms import SCALAR, VECTOR, ZERO, Term, norm
 
 from .checking import Attempt
 
@@ -33,7 +34,9 @@ def leftover(attempt: Attempt, claim: Term) -> Term | None:
         term for _, term, is_whole in attempt.trail.leftovers if is_whole and term not in (*whole, ZERO)
     )
     written = [*relations, *(s.conclusion for fact in attempt.facts for s in schemas(fact))]
-    forms = (as_written(normal(term), written) for term in (reached or whole)[:4])
+    own = attempt.scene.context.mentioned.union(*(term.free for term in written))
+    shown = [term for term in reached if all(symbol.sort is not VECTOR for symbol in term.free - own)]
+    forms = (_with_norms(as_written(normal(term), written), written) for term in (shown or whole)[:4])
     return min(forms, key=lambda term: len(list(_visible(term))), default=None)
 
 
@@ -56,6 +59,18 @@ def as_written(poly: Poly, sources: Sequence[Term]) -> Term:
                     break
     found += [_multiple(c, Poly({row: 1}).term()) for row, c in _rows(poly).items()]
     return added(sorted(found, key=lambda signed: -signed[0]))
+
+
+def _with_norms(term: Term, sources: Sequence[Term]) -> Term:
+    """With ‖v‖ for the root that stands for it in the normal form."""
+    norms = {canonical(part): part for source in sources for part in subterms(source) if part.op == "norm"}
+
+    def norm_for(part: Term) -> Term | None:
+        if part.op == "sqrt" and (square := part.parts[0]).op == "dot" and len(set(square.parts)) == 1:
+            return norm(square.parts[0])
+        return norms.get(part)
+
+    return edited(term, norm_for)
 
 
 def _rows(poly: Poly) -> dict[kernel.Monomial, Poly]:

@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable, Mapping
 
 from checker.entries import Step
 from checker.rates import Question
+from checker.search.schemas import Schema, schemas
 from checker.search.shapes import variables
-from checker.terms import INTEGER, InputError, Symbol, Term, bindings, lift
+from checker.terms import INTEGER, VECTOR, InputError, Symbol, Term, bindings, lift
 
 from . import definitions
 from .ledger import Ledger, here
@@ -35,10 +36,29 @@ def rate_question(
         raise InputError(
             f"a rate needs a bound with one horizon, but '{bound.entry.name}' has {len(horizons)}"
         )
-    causes, named = {sequence.head, horizons[0].head}, {symbol.name: symbol for symbol in symbols}
-    determined = definitions.determined(
-        ledger.context, ledger.equations("definition"), causes, bound.fact.claim
-    )
+    named = {symbol.name: symbol for symbol in symbols}
+    # The bound may be from a block that has ended, and an equation may be assumed rather than defined.
+    stated = [
+        line
+        for line in ledger.hypotheses.values()
+        if line in ledger.in_force or getattr(line.entry, "kind", "") != "schedule"
+    ]
+    equations = [s for line in stated for s in schemas(line.fact) if _gives_a_value(s, sequence.head)]
+    stepped = definitions.through(equations, {sequence.head})
+    mentioned = [bound.fact.claim, value, *(symbol() for symbol in named.values() if not symbol.takes)]
+    moving = definitions.through(equations, {sequence.head, horizons[0].head})
     return Question(
-        here(), bound.entry, sequence, horizons[0], tuple(ledger.assumptions), named, determined
-    ), value
+        here(), bound.entry, sequence, horizons[0], tuple(ledger.assumptions), named,
+        determined=definitions.determined(ledger.context, moving, mentioned),
+        derived=frozenset(s.conclusion.parts[0].head for s in stepped if s.conclusion.parts[0].sort is not VECTOR),
+    ), value  # fmt: skip
+
+
+def _gives_a_value(schema: Schema, sequence: Symbol) -> bool:
+    left = schema.conclusion.parts[0] if schema.conclusion.op == "=" else schema.conclusion
+    return (
+        schema.conclusion.op == "="
+        and left.op == "apply"
+        and left.unfolded is None
+        and left.head is not sequence
+    )

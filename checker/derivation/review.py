@@ -9,7 +9,7 @@ from checker.kernel import Fact, TooLarge, canonical
 from checker.search.contradictions import contradiction
 from checker.search.schemas import schemas
 from checker.search.shapes import scalar_parts, subterms
-from checker.terms import INTEGER, LIMITS
+from checker.terms import INTEGER, LIMITS, Symbol, Term
 
 from .ledger import Ledger
 from .lines import Line
@@ -49,24 +49,14 @@ def tied_horizon(ledger: Ledger, fact: Fact) -> Message | None:
             if binder.op in LIMITS
         ]
         ties += [(f"'{line.entry.name}'", s.conclusion) for line in ledger.stated for s in schemas(line.fact)]
-        used = [
-            (f"'{line.entry.name}'", line.fact)
-            for line in ledger.stated
-            if line.fact.hypotheses <= fact.hypotheses
-        ]
+        used = [line for line in ledger.stated if line.fact.hypotheses <= fact.hypotheses]
         culprits = [
-            (name, hypothesis.claim.free)
-            for name, hypothesis in used
-            if horizon.head in hypothesis.claim.free
+            (f"'{u.entry.name}'", u.fact.claim.free) for u in used if horizon.head in u.fact.claim.free
         ]
-        moving = {horizon.head}
-        for name, relation in ties * 2:  # twice, since a definition may use a later one
-            left = relation.parts[0] if relation.op == "=" else relation
-            if relation.op == "=" and not moving.isdisjoint(relation.free):
-                culprits.append((name, frozenset([left.head]) if left.op == "apply" else relation.free))
-                moving |= culprits[-1][1]
-            elif horizon in scalar_parts(canonical(relation)):
-                culprits.append((name, relation.free))
+        moving: frozenset[Symbol] = frozenset()
+        while (reached := horizon.free.union(*(_tied(relation, moving) for _, relation in ties))) - moving:
+            moving |= reached
+        culprits += [(name, _tied(relation, moving)) for name, relation in ties]
         for name, symbols in culprits:
             if tied := sorted(symbol.name for symbol in symbols & binder.free):
                 return (
@@ -77,6 +67,24 @@ def tied_horizon(ledger: Ledger, fact: Fact) -> Message | None:
                     " varies.",
                 )
     return None
+
+
+def _tied(relation: Term, moving: frozenset[Symbol]) -> frozenset[Symbol]:
+    """The symbols that a relation makes depend on those that are `moving`."""
+    if moving.isdisjoint(relation.free):
+        return frozenset()
+    left = relation.parts[0] if relation.op == "=" else relation
+    if (
+        left.op == "apply"
+        and left.unfolded is None
+        and moving.isdisjoint(left.free - {left.head})
+        and left.head.sort is not INTEGER
+    ):
+        return frozenset([left.head])
+    parts = scalar_parts(canonical(relation))
+    plain = frozenset(part.head for part in parts if part.is_variable)
+    # A sequence is one and the same for every horizon, so a condition at its term T does not tie it.
+    return relation.free if relation.op == "=" or not plain.isdisjoint(moving) else plain
 
 
 def check_consistency(ledger: Ledger, since: Sequence[Line] = ()) -> None:

@@ -27,6 +27,11 @@ def verdict(ledger: Ledger, fact: Fact) -> Verdict:
 def accept(ledger: Ledger, step: Step, proof: Fact, attempts: Sequence[Attempt]) -> Line:
     if proof.claim is not step.claim:
         raise RuntimeError("the search proved something other than the claim")
+    for attempt in attempts:
+        if attempt.claim is None or tuple(f.claim for f in attempt.definedness) != kernel.conditions(
+            attempt.claim
+        ):
+            raise RuntimeError("the search did not show that the claim is defined")
     # A fact of its own, which also rests on whatever makes its claim defined.
     fact = kernel.conjuncts(kernel.conjoin(proof, *(f for attempt in attempts for f in attempt.definedness)))[
         0

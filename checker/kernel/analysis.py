@@ -15,6 +15,7 @@ from checker.terms import (
     Eq,
     ForAll,
     Implies,
+    Or,
     Symbol,
     Term,
     between,
@@ -46,6 +47,12 @@ LAWS: dict[str, Callable[..., Term]] = {
         And(power_defined(a, p), power_defined(a, q)), Eq(a ** (p + q), a**p * a**q)
     ),
     "power is monotone": lambda a, b, p: Implies(And(a >= 0, a <= b, p >= 0), a**p <= b**p),
+    "power is concave": lambda a, b, p: Implies(
+        And(a > 0, b > 0, p >= 0, p <= 1), b * a**p <= b**p * (b + p * (a - b))
+    ),
+    "power is convex": lambda a, b, p: Implies(
+        And(a > 0, b > 0, Or(p <= 0, p >= 1)), b * a**p >= b**p * (b + p * (a - b))
+    ),
     "cos and sin": lambda a: Eq(cos(a) ** 2 + sin(a) ** 2, 1),
     "pi": lambda: And(100 * pi > 314, 100 * pi < 315),
 }

@@ -16,19 +16,21 @@ def oracle(d: Derivation, name: str = "g") -> Any:
     return d.functions(name, xi, v, vector=True)
 
 
-def _everywhere(f: Function, name: str, claim: Term) -> Line:
+def _assume(f: Function, name: str, claim: Term, at: Term | None) -> Line:
+    """At every point where f is considered, or only `at` a given one, such as x[t]."""
+    if at is not None:
+        return f.d.assume(name, claim.subs(v, at))
     return f.d.assume(name, claim, for_all=v, where=[In(v, f.domain)] if f.domain else [])
 
 
-def unbiased(f: Function, g: Symbol) -> Line:
+def unbiased(f: Function, g: Symbol, at: Term | None = None) -> Line:
     """The mean of g is the gradient of f."""
-    return _everywhere(f, "unbiased", Eq(mean(xi, g(xi, v)), f.gradient(v)))
+    return _assume(f, "unbiased", Eq(mean(xi, g(xi, v)), f.gradient(v)), at)
 
 
-def bounded_variance(f: Function, g: Symbol, sigma: Term) -> Line:
-    return _everywhere(f, "bounded variance", mean(xi, norm(g(xi, v) - f.gradient(v)) ** 2) <= sigma**2)
+def bounded_variance(f: Function, g: Symbol, sigma: Term, at: Term | None = None) -> Line:
+    return _assume(f, "bounded variance", mean(xi, norm(g(xi, v) - f.gradient(v)) ** 2) <= sigma**2, at)
 
 
-def bounded_second_moment(f: Function, g: Symbol, G: Term) -> Line:
-    """The mean of ‖g‖² is at most G², wherever f is considered."""
-    return _everywhere(f, "bounded second moment", mean(xi, norm(g(xi, v)) ** 2) <= G**2)
+def bounded_second_moment(f: Function, g: Symbol, G: Term, at: Term | None = None) -> Line:
+    return _assume(f, "bounded second moment", mean(xi, norm(g(xi, v)) ** 2) <= G**2, at)

@@ -6,6 +6,7 @@ from collections.abc import Set
 from dataclasses import replace
 from functools import lru_cache
 
+from checker.kernel import canonical
 from checker.terms import BINDERS, ONE, SCALAR, Lambda, Symbol, Term, make, substitute
 
 from .core.forms import join
@@ -25,7 +26,7 @@ class Constants:
         varying = self._varying | indices
         if term.unfolded is not None and (not term.free.isdisjoint(varying) or _is_arithmetic(term.unfolded)):
             return self.scalar(term.unfolded, indices)
-        if self._is_opaque(term):
+        if self._is_opaque(term) or term in self._determined:
             return self._constant(term, varying)
         if term.op in BINDERS:
             index, _, *limits = term.parts
@@ -47,7 +48,7 @@ class Constants:
             return self._names[claim]
         if claim.unfolded is not None or claim.op == "always":
             return self.known(claim.parts[0] if claim.unfolded is None else claim.unfolded, quantified)
-        if self._is_opaque(claim) or (claim.op == "forall" and not quantified):
+        if self._is_opaque(claim) or claim in self._determined or (claim.op == "forall" and not quantified):
             return None
         parts = []
         for part in claim.parts:
@@ -78,8 +79,11 @@ class Constants:
             or not self._determined.isdisjoint(term.walk())
         ):
             raise Undecided("the bound holds ", term, ", which the schedule alone does not determine")
+        if not canonical(term).free:
+            return canonical(term)
         if term not in self._names:
-            self._names[term] = _stand_in(term)
+            same = (name for other, name in self._names.items() if canonical(other) is canonical(term))
+            self._names[term] = next(same, _stand_in(term))
         return self._names[term]
 
 

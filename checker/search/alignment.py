@@ -13,7 +13,7 @@ from math import comb
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
 from checker.kernel.polynomial import atom, constant, product, total
-from checker.terms import CLAIM, INTEGER, ONE, Eq, Sum, Symbol, Term, between, number
+from checker.terms import CLAIM, INTEGER, ONE, Eq, Ne, Sum, Symbol, Term, between, number, put
 
 from .context import Context, Stuck
 from .gathering import Problem
@@ -99,8 +99,11 @@ def _singled_out(problem: Problem) -> list[Fact]:
     alone = [part for part in outside_binders(goal) if part.op == "apply"]
     places = unique(index for part in alone for index in part.parts if index.sort is INTEGER)
     equations = []
-    for summation, place in itertools.product(sums_in([goal]), places):
-        if set(normal(summation.at(place)).atoms) <= {place, *scalar_parts(goal)}:
+    for summation, place in (
+        (s, place) for s in sums_in([goal]) for place in unique([*places, *s.parts[2:]])
+    ):
+        atoms = set(normal(summation.at(place)).atoms)
+        if any(atom.parts for atom in atoms) and atoms <= {place, *scalar_parts(goal)}:
             with suppress(Stuck):
                 halves = context.met(kernel.split(summation, place))
                 first = context.met(kernel.split(halves.claim.parts[1].parts[0], place - 1))
@@ -122,7 +125,7 @@ def sums_in(claims: Iterable[Term]) -> tuple[Term, ...]:
 
 
 def closed_forms(context: Context, sums: Sequence[Term]) -> list[Fact]:
-    """Sums of powers of the index."""
+    """Sums of powers of the index, and geometric sums."""
     equations = []
     for summation in sums:
         index, body, lower, upper = summation.parts
@@ -133,7 +136,33 @@ def closed_forms(context: Context, sums: Sequence[Term]) -> list[Fact]:
                     kernel.telescope(_antidifference(index, degree), index, lower, upper)
                 )
                 equations.append(rewritten_from(context, summation, telescoped))
+        elif base.op == "pow" and degree == 1 and not others and index.head not in base.parts[0].free:
+            with suppress(Stuck):
+                equations += _geometric(context, summation)
     return equations
+
+
+def _geometric(context: Context, summation: Term) -> list[Fact]:
+    index, limits = context.unused(summation.parts[0], summation), summation.parts[2:]
+    ratio, exponent = summation.at(index).parts
+    if (line := slope(exponent, index)) is None:
+        return []
+    context.need(Ne(ratio, 1))
+    # Each term is a multiple of the difference between the lower of two neighbouring powers and the higher.
+    lower, higher = (canonical(exponent + step) for step in (0, 1))
+    potential = ratio**lower / (ratio - 1) if line[0] > 0 else ratio**higher / (1 - ratio)
+    covered, pointwise = (
+        between(index, *limits),
+        Eq(ratio**exponent, put(potential, index, index + 1) - potential),
+    )
+    inner = context.assuming(covered)
+    law = inner.met(kernel.law("product of powers", ratio, lower, ONE))
+    each = kernel.generalise(
+        index, kernel.discharge(covered, kernel.combine(pointwise, [(ONE / (1 - ratio), law)], inner.need))
+    )
+    summed = kernel.detach(kernel.termwise(pointwise, index, *limits), each)
+    telescoped = context.met(kernel.telescope(potential, index, *limits))
+    return [rewritten_from(context, summation, kernel.transitive(summed, telescoped))]
 
 
 def _antidifference(index: Term, degree: int) -> Term:

@@ -204,7 +204,7 @@ class Context:
 
     def instance(self, schema: Schema, binding: Binding) -> Fact | None:
         """The schema at these values, if its conditions hold there and it is defined."""
-        key = (schema, *binding.values())
+        key = (schema, *(binding[variable] for variable in schema.variables))
         if key not in self._instances:
             try:
                 fact = schema.instance(binding, self.need)
@@ -303,5 +303,7 @@ def hypothesis(claim: Term) -> Fact:
 
 def rewritten_back(claim: Term, equations: list[Fact], prove: Callable[[Term], Fact]) -> Fact:
     """Prove a claim by proving what the equations turn it into."""
+    if not equations:
+        return prove(claim)
     backward = kernel.conjuncts(kernel.equate(claim, equations))[1]
     return kernel.detach(backward, prove(backward.claim.parts[0]))

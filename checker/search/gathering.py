@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from checker import kernel
-from checker.kernel import Fact, Refused, canonical, difference
-from checker.terms import ONE, ORDERS, TRUE, VECTOR, Term, dot
+from checker.kernel import Fact, Refused, canonical, difference, normal
+from checker.terms import ONE, ORDERS, TRUE, VECTOR, Eq, Term, dot, norm
 
 from .context import Context, Stuck
+from .inequalities import triangles
 from .multipliers import Column
-from .rewriting import Equations, Rewriter, Rewritten
+from .rewriting import Equations, Rewriter, Rewritten, put_in
 from .schemas import Binding, Schema, Targets, bound_samples, schemas
 from .shapes import (
     is_closed,
@@ -92,8 +93,16 @@ class Problem:
         return [column for claim, column in columns.items() if claim is not TRUE]
 
 
-def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, rewrite: bool) -> Problem:
-    """Instances that bring in the fewest new terms or, if `wide`, those with a few more as well."""
+def gather(
+    context: Context, goal: Term, cited: Sequence[Schema], written: Sequence[Term], wide: bool, rewrite: bool
+) -> Problem:
+    """Instances that bring in the fewest new terms or, if `wide`, those with a few more as well.
+
+    `written` holds the author's norms and abbreviations, which a goal in normal form no longer shows.
+    """
+    cited = [_oriented(context, schema) for schema in cited]
+    in_scope = goal.free | context.mentioned
+    written = [term for term in written if all(symbol in in_scope or symbol.meaning for symbol in term.free)]
     everything = [goal, *(schema.conclusion for schema in cited)]
     kinds = frozenset().union(*map(operators, everything))
     rules = [schema for schema in cited if schema.subject is not None and rewrite]
@@ -120,6 +129,7 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
     ]
     own = dict(targets.plain)
     chosen = [(s, {v: v for v in s.variables}) for s in plain if all(v in own for v in s.variables)]
+    chosen += [(schema, binding) for schema in plain for binding in schema.by_name(written)]
     used: dict[Fact, None] = {}
     for round_ in range(3 if wide else 2):
         if round_:
@@ -134,15 +144,20 @@ def gather(context: Context, goal: Term, cited: Sequence[Schema], wide: bool, re
                 _record_lack(context, schema, binding)
             elif fact not in used:
                 used[fact] = None
-                for variant in _variants(context, fact, targets):
+                for variant in _variants(
+                    context, fact, targets, wide and "sqrt" in operators(canonical(goal))
+                ):
                     admit(variant)
-    for vector in _written_vectors([goal, *(fact.claim for fact in used)], wide):
+    for vector in _written_vectors([goal, *(fact.claim for fact in used), *(written if wide else ())], wide):
         if context.undefined(vector) is None:
             admit(kernel.square(vector), is_square=True)
     for variance in (
         list(_variances([target.claim, *(p.form.claim for p in premises.values())])) if wide else ()
     ):
         admit(variance, is_square=True)
+    if wide:
+        for triangle in _triangles(context, goal, [fact.claim for fact in used], written, rewriter):
+            admit(triangle)
     return Problem(context, target, tuple(premises.values()), rewriter)
 
 
@@ -154,6 +169,45 @@ def _instance(context: Context, schema: Schema, binding: Binding, cited: Sequenc
     ):
         return context.including(other.fact for other in cited).instance(schema, binding)
     return fact
+
+
+def _oriented(context: Context, schema: Schema) -> Schema:
+    """An equation such as x = J(x) is turned round, so that it can be put in."""
+    if (
+        schema.conclusion.op == "="
+        and schema.subject is None
+        and not schema.variables
+        and not schema.conditions
+    ):
+        with suppress(Stuck):
+            fact = kernel.restate(
+                schema.instance({}, context.need), Eq(*schema.conclusion.parts[::-1]), context.need
+            )
+            (turned,) = schemas(fact)
+            if turned.subject is not None and turned.subject.op == "apply" and turned.subject.sort is VECTOR:
+                return turned
+    return schema
+
+
+def _triangles(
+    context: Context, goal: Term, claims: Sequence[Term], written: Sequence[Term], rewriter: Rewriter
+) -> Iterator[Fact]:
+    """For each norm that stands in the goal unsquared."""
+
+    def norms(terms: Sequence[Term]) -> tuple[Term, ...]:
+        found = (
+            part for term in terms for part in outside_binders(term) if part.op == "norm" and is_closed(part)
+        )
+        return unique(part.parts[0] for part in found)
+
+    roots = [part for part in scalar_parts(canonical(goal)) if part.op == "sqrt"]
+    if any(map(is_geometric, roots)):
+        zeros = [c.parts[0] - c.parts[1] for c in claims if c.op == "=" and c.parts[0].sort is VECTOR]
+        vectors = unique(put_in(vector, rewriter) for vector in (*norms([goal, *claims, *written]), *zeros))
+        for vector in norms([goal, *written]):
+            if not set(normal(norm(vector)).atoms).isdisjoint(roots):
+                whole = put_in(vector, rewriter)
+                yield from triangles(context, whole, [other for other in vectors if other is not whole])
 
 
 def _extreme(term: Term) -> tuple[Schema, ...]:
@@ -178,16 +232,19 @@ def _record_lack(context: Context, schema: Schema, binding: Binding) -> None:
         context.trail.missing += [(context, c) for c in conditions if context.routine(c) is None][:1]
 
 
-def _variants(context: Context, fact: Fact, targets: Targets) -> Iterator[Fact]:
+def _variants(context: Context, fact: Fact, targets: Targets, with_norms: bool) -> Iterator[Fact]:
     """The fact; a bound on a norm, squared; and an equation of vectors, against each vector."""
     yield fact
     claim = fact.claim
     if claim.op in ORDERS:
         small, large = claim.parts if "<" in claim.op else reversed(claim.parts)
-        if any(part.op in ("sqrt", "abs") for part in scalar_parts(canonical(small))):
+        rooted = large if small.op == "min_over" else small
+        if any(part.op in ("sqrt", "abs") for part in scalar_parts(canonical(rooted))):
             with suppress(Stuck):
                 yield squared(context, fact, small, large)
     elif claim.op == "=" and claim.parts[0].sort is VECTOR:
+        if with_norms:
+            yield kernel.arithmetic(norm(claim.parts[0] - claim.parts[1]) <= 0, [fact], context.need)
         for vector in targets.vectors:
             yield kernel.equate(dot(vector, claim.parts[0]), [fact])
 
@@ -212,7 +269,9 @@ def _lifted(context: Context, fact: Fact, expectations: bool, pathwise: bool) ->
 
 
 def _variances(claims: Sequence[Term]) -> Iterator[Fact]:
-    """The square of the deviation from its mean, for each vector whose mean square occurs."""
+    """The square of the deviation from its mean, for each vector whose mean square occurs, and for each scalar whose
+    mean is squared.
+    """
     for part in unique(part for claim in claims for part in subterms(canonical(claim)) if is_closed(part)):
         if (
             part.op in ("mean", "expect")
@@ -220,6 +279,8 @@ def _variances(claims: Sequence[Term]) -> Iterator[Fact]:
             and len(set(body.parts)) == 1
         ):
             yield kernel.square(body.parts[0] - part.with_parts(*part.parts[:-1], body.parts[0]))
+        elif part.op == "pow" and (average := part.parts[0]).op in ("mean", "expect"):
+            yield kernel.square(average.parts[-1] - average)
 
 
 def _written_vectors(claims: Sequence[Term], wide: bool) -> tuple[Term, ...]:

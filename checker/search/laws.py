@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import combinations, permutations
 from operator import add
@@ -49,13 +50,19 @@ def _instances(parts: Sequence[Term]) -> Iterator[Fact]:
                 )
         elif exponent is other_exponent:
             yield law("power is monotone", base, other_base, exponent)
+        if (
+            base is other_base
+            and exponent.order < other_exponent.order
+            and normal(exponent + other_exponent).value is not None
+        ):
+            yield law("product of powers", base, exponent, other_exponent)
     for argument in logged[:MAX_ARGUMENTS]:
         if argument.op == "exp":
             yield law("log undoes exp", *argument.parts)
-        elif exps and not powers:
+        elif (exps or powers) and all(argument is not base for base, _ in powers):
             yield law("exp undoes log", argument)
             exponents += [canonical(log(argument)), canonical(-log(argument))]
-        if not exps:
+        if not exps and not powers:
             yield from _factored(argument)
     for a, b in permutations(unique([ONE, *logged])[:MAX_ARGUMENTS], 2):
         yield law("log is concave", a, b)
@@ -67,6 +74,28 @@ def _instances(parts: Sequence[Term]) -> Iterator[Fact]:
             yield law("exp of a sum", a, b)
     yield from (law("cos and sin", *part.parts) for part in parts if part.op in ("cos", "sin"))
     yield from (law("pi") for part in parts if part.op == "pi")
+
+
+def of_tangents(context: Context, parts: Sequence[Term]) -> Iterator[Fact]:
+    """Each power against its tangent at 1, and at the base of any power whose exponent differs by a whole number."""
+    powers = [part.parts for part in parts if part.op == "pow" and part.parts[0].free][:MAX_ARGUMENTS]
+    for base, exponent in powers:
+        points = [
+            (other, e) for other, e in powers if other is not base and type(normal(exponent - e).value) is int
+        ]
+        for point, other_exponent in points or [(ONE, exponent)]:
+            for name in "power is concave", "power is convex":
+                with suppress(Stuck):
+                    yield context.met(law(name, base, point, exponent))
+                    if other_exponent is not exponent:
+                        yield context.met(
+                            law(
+                                "product of powers",
+                                point,
+                                other_exponent,
+                                canonical(exponent - other_exponent),
+                            )
+                        )
 
 
 def _factored(argument: Term) -> Iterator[Fact]:
@@ -88,7 +117,10 @@ def _factored(argument: Term) -> Iterator[Fact]:
 def of_averages(context: Context, parts: Sequence[Term]) -> Iterator[Fact]:
     """A sum, a mean or an expectation has the sign of what it averages."""
     for part in parts:
-        if part.op in ("sum", "expect", "mean"):
+        if part.op == "min_over":
+            with suppress(Stuck):
+                yield context.met(kernel.conjuncts(kernel.extreme(part, ZERO))[1])
+        elif part.op in ("sum", "expect", "mean"):
             for op in (">", ">=", "<="):
                 try:
                     yield _signed(context, part, op)

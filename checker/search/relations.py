@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
@@ -47,8 +47,19 @@ def prover(goal: Term, facts: Sequence[Fact]) -> Prover:
     claims = [goal, *(fact.claim for fact in facts)]
     indices = unique(part.parts[0] for claim in claims for part in subterms(claim) if part.op == "sum")
     cited = tuple(schema for fact in facts for schema in schemas(fact))
-    search = Search(cited, [index for index in indices if index.head.name[0] != "#"])
+    search = Search(cited, [index for index in indices if index.head.name[0] != "#"], _written(claims, cited))
     return lambda context, claim: context.introduce(claim, search.prove)
+
+
+def _written(claims: Sequence[Term], cited: Sequence[Schema]) -> tuple[Term, ...]:
+    """The norms and abbreviations in the claims, but for those of a cited line's own points."""
+    points = {v.head for schema in cited for v in schema.variables if v.sort is not INTEGER}
+    parts = (
+        part for claim in claims for part in subterms(claim) if points.isdisjoint(part.free - claims[0].free)
+    )
+    return unique(
+        part for part in parts if part.op == "norm" or (part.unfolded is not None and len(part.parts) > 1)
+    )
 
 
 def is_routine(schema: Schema) -> bool:
@@ -77,6 +88,7 @@ def is_sign(schema: Schema) -> bool:
 class Search:
     cited: tuple[Schema, ...]
     indices: Sequence[Term]  # the author's, for opening a sum with
+    written: Sequence[Term]
     depth: int = 0
     failed: set[tuple[frozenset[Term], Term]] = field(default_factory=set)
 
@@ -108,7 +120,7 @@ class Search:
             for s in self.cited
             if s.variables or s.subject is not None or "sum" not in operators(s.conclusion)
         )
-        return Search(cited, self.indices, self.depth + 1, self.failed).prove(context, goal)
+        return replace(self, cited=cited, depth=self.depth + 1).prove(context, goal)
 
     def _attempts(self, context: Context, goal: Term) -> Iterator[Attempt]:
         local = [s for fact in context.local for s in schemas(fact) if not _is_range(s)]
@@ -124,7 +136,7 @@ class Search:
             return
         seen, rewritten = set(), []
         for wide, rewrite in (False, True), (True, True), (True, False):
-            problem = gather(context, goal, cited, wide, rewrite)
+            problem = gather(context, goal, cited, self.written, wide, rewrite)
             if (claims := frozenset(problem.claims)) not in seen:
                 seen.add(claims)
                 rewritten.append(problem.claims[0])
@@ -160,7 +172,7 @@ class Search:
 
     def _restated(self, context: Context, goal: Term, rewritten: Term) -> Iterator[Attempt]:
         """Other goals that give this one: two inequalities, both sides squared, or one for each case."""
-        again = Search(self.cited, self.indices, self.depth, self.failed).prove
+        again = self.prove
         if goal.op == "=":
             yield lambda: kernel.arithmetic(
                 goal, [again(context, relation(op, *goal.parts)) for op in ("<=", ">=")], context.need

@@ -42,7 +42,7 @@ def as_squares(context: Context, poly: Poly) -> tuple[Parts, Poly]:
         pivot = _pivot(context, gram)
         entries = gram.pop(pivot)
         weight = entries.pop(pivot)
-        ratios = {v: reduced(entry * weight.inverse()) for v, entry in entries.items()}
+        ratios = {v: normal(as_fraction(entry * weight.inverse())) for v, entry in entries.items()}
         vector = reduce(add, (as_fraction(ratio) * v for v, ratio in ratios.items()), pivot)
         parts.append((as_fraction(weight), kernel.square(vector)))
         for u in ratios:
@@ -58,8 +58,9 @@ def _pivot(context: Context, gram: Gram) -> Term:
     if any(u not in entries for u, entries in gram.items()):
         raise Stuck(ZERO >= ONE)  # a vector with no square of its own can make the form negative
     for u in sorted(gram, key=lambda u: (len(gram[u][u].terms), gram[u][u].value is None)):
-        weight = as_fraction(gram[u][u])
-        if context.routine(sign := weight > 0 if len(gram[u]) > 1 else weight >= 0):
+        weight, inverse = as_fraction(gram[u][u]), gram[u][u].inverse()
+        divides = all(context.undefined(as_fraction(entry * inverse)) is None for entry in gram[u].values())
+        if context.routine(sign := weight >= 0 if divides else weight > 0):
             return u
     context.trail.missing.append((context, sign))
     raise Stuck(sign)

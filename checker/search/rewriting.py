@@ -131,6 +131,14 @@ class Rewriter:
         return [rewritten_from(self.context, binder, summed)]
 
 
+def put_in(term: Term, equations: Equations) -> Term:
+    """The normal form of a term that is no claim, with the equations put in."""
+    for _ in range(MAX_ROUNDS):
+        if found := equations(term := canonical(term)):
+            term = kernel.equate(term, found).claim.parts[1]
+    return canonical(term)
+
+
 def rewritten_from(context: Context, term: Term, equation: Fact) -> Fact:
     """The equation with `term` itself on its left, in place of another way to write it."""
     left = equation.claim.parts[0]

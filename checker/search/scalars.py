@@ -68,6 +68,7 @@ def _laws(
     sides = goal.parts[:1] if goal.op in RELATIONS else ()
     yield laws.of_norms([*sides, *(part.parts[0] for part in parts if part.op == "sqrt")])
     yield laws.of_functions(context, parts)
+    yield laws.of_tangents(context, parts)
     # The sign of an average in an ambient fact is not sought, since that search would meet the fact again.
     if goal.op != "=":
         yield laws.of_averages(context, unique(part for term in terms for part in scalar_parts(term)))

@@ -126,6 +126,14 @@ class Schema:
             scored.append((misses, binding))
         return sorted(scored, key=lambda pair: pair[0])
 
+    def by_name(self, written: Sequence[Term]) -> Iterator[Binding]:
+        """The values at which an abbreviation in the conclusion, applied to all the variables, is written elsewhere."""
+        for pattern in subterms(self.conclusion) if len(self.variables) > 1 else ():
+            if pattern.unfolded is not None and set(pattern.parts) == set(self.variables):
+                yield from (
+                    dict(zip(pattern.parts, t.parts, strict=True)) for t in written if t.head is pattern.head
+                )
+
     def solving(self, pattern: Term, term: Term) -> Iterator[Binding]:
         """The values at which `pattern`, a part of the conclusion, has the normal form `term`."""
         if pattern.op == term.op or pattern in self.variables:

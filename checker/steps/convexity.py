@@ -21,21 +21,16 @@ def _points(schema: Schema) -> tuple[Term, Term, Term]:
     """In f(v) ≥ f(u) + ⟨g(u), v - u⟩, or the like: u, v and g(u)."""
     points = [variable for variable in schema.variables if variable.sort is VECTOR]
     for part in subterms(schema.conclusion):
-        if (
-            len(points) == 2
-            and part.op == "apply"
-            and part.sort is VECTOR
-            and part.parts
-            and part.parts[-1] in points
-        ):
-            return part.parts[-1], points[points[0] is part.parts[-1]], part
+        at = [point for point in points if point in part.parts]
+        if len(points) == 2 and part.op == "apply" and part.sort is VECTOR and len(at) == 1:
+            return at[0], points[points[0] is at[0]], part
     raise InputError(f"expected the convexity of a function or a set, found {schema.conclusion}")
 
 
 def _first_order(scene: Scene, convex: Hint) -> Schema:
     found = [s for s in conclusions(scene.facts(convex)) if sum(v.sort is VECTOR for v in s.variables) == 2]
     if not found:
-        raise InputError("expected a hypothesis such as convex(f), about any two points")
+        raise InputError("expected a hypothesis such as convex(f), about any two points; fix others with .at")
     return found[0]
 
 

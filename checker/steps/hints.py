@@ -13,7 +13,7 @@ from checker.search import Context
 from checker.search.context import Prover
 from checker.search.schemas import Binding, Schema, schemas
 from checker.search.shapes import unique, variables
-from checker.terms import INTEGER, InputError, Term, lift, make
+from checker.terms import INTEGER, SAMPLE, InputError, Term, lift, make
 
 Values = Mapping[Any, object]  # keyed by a symbol's name, a variable, or a pattern such as eta[t]
 Change = Callable[[Context, Fact], Fact]
@@ -80,6 +80,7 @@ class Move(Hint):
     replaces_line: bool = False  # its facts take the place of the line that the step starts from
     cites: tuple[Hint, ...] = ()
     transforms_cited: bool = False  # it works on what it cites, and not on the line before
+    inducts_on: Term | None = None
     nearby: Callable[[], Iterable[tuple[Sequence[Term], Move]]] = (
         tuple  # the same over ranges that differ by one
     )
@@ -144,7 +145,10 @@ def assumed(claim: Term, conditions: Sequence[Term]) -> Fact:
 def generalised(context: Context, fact: Fact, terms: Sequence[Term], own: Sequence[Term] = ()) -> Fact:
     """The fact for all values of `own` and of the indices in `terms`, where no hypothesis fixes them."""
     indices = [
-        v for term in terms for v in variables(term) if v.sort is INTEGER and v.head not in context.mentioned
+        v
+        for term in terms
+        for v in variables(term)
+        if v.sort in (INTEGER, SAMPLE) and v.head not in context.mentioned
     ]
     for variable in reversed(unique([*indices, *own])):
         if variable.head in fact.claim.free and all(variable.head not in h.free for h in fact.hypotheses):

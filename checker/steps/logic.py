@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from checker import kernel
 from checker.kernel import Fact, canonical, difference, normal
 from checker.search import Context, prove
-from checker.search.context import Prover
+from checker.search.context import Prover, rewritten_back
 from checker.search.recursion import induct
 from checker.search.schemas import Schema
-from checker.search.shapes import slope
-from checker.terms import CLAIM, INTEGER, ORDERS, And, Eq, ForAll, InputError, Symbol, Term, lift, put
+from checker.search.shapes import outside_binders, slope
+from checker.terms import CLAIM, INTEGER, ORDERS, VECTOR, And, Eq, ForAll, InputError, Symbol, Term, lift, put
 
 from .hints import Hint, Move, Scene, only
 
@@ -58,7 +59,9 @@ def induction(index: Term, start: object = None, down: bool = False) -> Move:
 
             def case(inner: Context, claim: Term) -> Fact:
                 with inner.trail.during(*next(stages)):
-                    return inner.introduce(claim, rest([]))
+                    return rewritten_back(
+                        claim, _last_terms(inner, claim), partial(inner.introduce, prove=rest([]))
+                    )
 
             if not down:
                 return induct(context, goal, index, first, index, case)
@@ -67,7 +70,18 @@ def induction(index: Term, start: object = None, down: bool = False) -> Move:
 
         return by_induction
 
-    return Move("induction", strategy=strategy)
+    return Move("induction", strategy=strategy, inducts_on=index)
+
+
+def _last_terms(context: Context, claim: Term) -> list[Fact]:
+    """Each sum of vectors up to n + 1 without its last term, before inner products make it a double sum."""
+    sums = (part for part in outside_binders(claim) if part.op == "sum" and part.sort is VECTOR)
+    longer = [
+        s
+        for s in sums
+        if normal(s.parts[3]).terms.get((), 0) > 0 and context.routine(s.parts[2] < s.parts[3])
+    ]
+    return [context.met(kernel.split(summation, canonical(summation.parts[3] - 1))) for summation in longer]
 
 
 def _bounds(claims: Sequence[Term], index: Term, upper: bool) -> list[Term]:

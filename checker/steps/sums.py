@@ -162,7 +162,7 @@ def _rearranging(reason: str, summation: Term, law: Fact) -> Move:
     return Move(reason, lambda scene: [generalised(scene.context, law, [law.claim])], result)
 
 
-def _written_sum(term: object) -> Term:
+def written_sum(term: object) -> Term:
     summation = lift(term)
     while summation.unfolded is not None:
         summation = summation.unfolded
@@ -173,13 +173,13 @@ def _written_sum(term: object) -> Term:
 
 def split(summation: Term, after: object) -> Move:
     """Split a sum into its terms up to the index `after`, and the rest."""
-    summation = _written_sum(summation)
+    summation = written_sum(summation)
     return _rearranging("splitting the sum", summation, kernel.split(summation, lift(after)))
 
 
 def reindex(summation: Term, new: Term) -> Move:
     """Put `new`, such as `t + 1` or `T - t`, for the index of a sum, and move its limits to match."""
-    summation = _written_sum(summation)
+    summation = written_sum(summation)
     if (line := slope(lift(new), summation.parts[0])) is None:
         raise InputError(
             f"cannot put {new} for {summation.parts[0]}: only a shift or a reversal keeps the terms"
@@ -229,7 +229,7 @@ def swap(summation: Term) -> Move:
     """Exchange the order of a double sum. An inner limit may be the outer index plus or minus something
     fixed.
     """
-    summation = _written_sum(summation)
+    summation = written_sum(summation)
     i, body, *outer = summation.parts
     inner = _inner_sum(body)
     if inner is None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import reduce
 from operator import add, mul
+from types import MappingProxyType
 from typing import Any
 
 import sympy
@@ -22,6 +24,7 @@ _FUNCTIONS = {
     "and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies,
 }  # fmt: skip
 _OPERATORS = {function: op for op, function in _FUNCTIONS.items()}
+_crossing: ContextVar[Mapping[Any, Any]] = ContextVar("crossing", default=MappingProxyType({}))
 
 
 def exact(value: float) -> Fraction:
@@ -38,7 +41,7 @@ def exact(value: float) -> Fraction:
 
 def read(value: Any, known: Mapping[Any, Any] | None = None) -> Term:
     """The term for a number or a sympy expression. `known` gives terms for sympy's symbols."""
-    known = known or {}
+    known = known or _crossing.get()
 
     def visit(value: Any) -> Term:
         if isinstance(value, Term):
@@ -71,7 +74,10 @@ def read(value: Any, known: Mapping[Any, Any] | None = None) -> Term:
         if value.is_Mul or value.is_Pow:
             return product(value)
         if isinstance(value, sympy.Sum):
-            return build.Sum(visit(value.function), *(tuple(map(visit, r)) for r in value.limits))
+            summand = visit(value.function)
+            if summand.op == "mul" and summand.parts[0] is ONE:  # sympy's Sum multiplies it by 1
+                summand = reduce(mul, summand.parts[1:])
+            return build.Sum(summand, *(tuple(map(visit, r)) for r in value.limits))
         if isinstance(value, sympy.Piecewise):
             return build.Piecewise(*((visit(v), c if c is sympy.true else visit(c)) for v, c in value.args))
         if value is sympy.pi or value is sympy.E:
@@ -108,6 +114,14 @@ class Bridge:
     def __init__(self) -> None:
         self._outward: dict[object, Any] = {}
         self._inward: dict[Any, Any] = {}
+
+    def apply(self, function: Callable[[Any], object], term: Term) -> Term:
+        """A function of sympy expressions, on a term. It may mix them with other terms."""
+        token = _crossing.set(self._inward)
+        try:
+            return self.back(function(self.out(term)))
+        finally:
+            _crossing.reset(token)
 
     def back(self, value: object) -> Term:
         return read(value, self._inward)

@@ -143,6 +143,12 @@ class Term(sympy.Expr):
     def __mod__(self, other: object) -> Term:
         return self - lift(other) * (self // other)
 
+    def __rfloordiv__(self, other: object) -> Term:
+        return lift(other) // self
+
+    def __rmod__(self, other: object) -> Term:
+        return lift(other) % self
+
     def __invert__(self) -> Term:
         return make("not", self)
 
