@@ -31,7 +31,9 @@ class Problem:
         taken = typed_index.head in self.right.free | self.horizon.free
         self.index = typed_index.head.fresh()() if taken else typed_index
         self.step = self.sequence(self.index) if self.sequence.takes else self.sequence()
-        self.schedule = constants.scalar(put(substitute(schedule, self._definitions), typed_index, self.index), self.index.free)
+        self.schedule = constants.scalar(
+            put(substitute(schedule, self._definitions), typed_index, self.index), self.index.free
+        )
         for condition in where:
             if not condition.free.isdisjoint({self.sequence, *(typed_index.free - self.horizon.free)}):
                 raise InputError(
@@ -51,7 +53,9 @@ class Problem:
             elif not defines:
                 self.unchecked.append(name)
         assumed = (h for h in question.bound.uses if h.kind != "definition" and h.name not in self.unchecked)
-        self.unchecked += [h.name for h in assumed if question.derived & substitute(h.claim, self._definitions).free]
+        self.unchecked += [
+            h.name for h in assumed if question.derived & substitute(h.claim, self._definitions).free
+        ]
         used = [self.right, self.schedule, self.horizon, *self.where, *(r.claim for r in self.requirements)]
         self.known = related(self.known, frozenset().union(*(term.free for term in used)) - self.index.free)
 

@@ -18,4 +18,6 @@ class Question:
     hypotheses: tuple[Hypothesis, ...]  # all that are in force
     symbols: Mapping[str, Symbol]  # by declared name
     determined: frozenset[Term] = frozenset()  # what a definition ties to the steps or the horizon
-    derived: frozenset[Symbol] = frozenset()  # the scalars and scalar sequences among those that the steps determine
+    derived: frozenset[Symbol] = (
+        frozenset()
+    )  # the scalars and scalar sequences among those that the steps determine

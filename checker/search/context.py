@@ -96,6 +96,7 @@ class Trail:
 class _Shared:
     proved: dict[Term, list[Fact]] = field(default_factory=dict)
     alike: dict[Term, list[Fact]] = field(default_factory=dict)  # the scalar ones, by normal form
+    defining: set[Schema] = field(default_factory=set)
     pending: set[Term] = field(default_factory=set)
     trail: Trail = field(default_factory=Trail)
 
@@ -210,8 +211,14 @@ class Context:
                 fact = schema.instance(binding, self.need)
             except (Stuck, Refused, InputError):
                 return None  # not remembered: the condition may only be waiting on the claim being proved
-            if self.undefined(fact.claim) is not None:
+            if schema in self._shared.defining:  # a fact is no help in showing itself defined
                 return None
+            self._shared.defining.add(schema)
+            try:
+                if self.undefined(fact.claim) is not None:
+                    return None
+            finally:
+                self._shared.defining.discard(schema)
             self._instances[key] = fact
         return self._instances[key]
 

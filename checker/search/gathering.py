@@ -269,8 +269,8 @@ def _lifted(context: Context, fact: Fact, expectations: bool, pathwise: bool) ->
 
 
 def _variances(claims: Sequence[Term]) -> Iterator[Fact]:
-    """The square of the deviation from its mean, for each vector whose mean square occurs, and for each scalar whose
-    mean is squared.
+    """The square of the deviation from its mean, for each vector whose mean square occurs, and for each
+    scalar whose mean is squared.
     """
     for part in unique(part for claim in claims for part in subterms(canonical(claim)) if is_closed(part)):
         if (

@@ -137,7 +137,7 @@ class Search:
         seen, rewritten = set(), []
         for wide, rewrite in (False, True), (True, True), (True, False):
             problem = gather(context, goal, cited, self.written, wide, rewrite)
-            if (claims := frozenset(problem.claims)) not in seen:
+            if (claims := (problem.claims[0], frozenset(problem.claims[1:]))) not in seen:
                 seen.add(claims)
                 rewritten.append(problem.claims[0])
                 yield from self._on_problem(problem)

@@ -12,7 +12,7 @@ from checker.terms import CONNECTIVES, INTEGER, RELATIONS, VECTOR, Term
 from . import laws
 from .context import Context, Stuck
 from .schemas import Schema, Targets
-from .shapes import is_closed, scalar_parts, unique, unknowns
+from .shapes import is_closed, operators, outside_binders, scalar_parts, unique, unknowns
 
 MAX_UNKNOWNS = 40
 
@@ -20,6 +20,11 @@ MAX_UNKNOWNS = 40
 def prove_scalar(context: Context, claim: Term, given: Sequence[Fact] = ()) -> Fact:
     """Prove a claim by arithmetic, from `given` and as few ambient facts as will do."""
     goal, tried = canonical(claim), -1
+    norms = (part for part in outside_binders(claim) if part.op == "norm" and "sum" in operators(part))
+    given = [
+        *given,
+        *(kernel.square(*part.parts) for part in norms),
+    ]  # their normal forms do not show the square
     for premises in _widening(context, goal, given):
         if len(premises) > tried and follows(context, goal, premises):
             return kernel.arithmetic(claim, _needed(context, goal, premises), context.need)

@@ -9,7 +9,7 @@ from .logic import cases, induction, monotone
 from .sums import by_parts, reindex, split, summed, swap, telescope
 
 __all__ = [
-    "by_parts", "cases", "cauchy_schwarz", "convexity", "expand_norm", "expectation", "induction", "integral", "jensen",
-    "limits", "monotone", "reindex", "split", "square", "substitute", "summed", "swap", "telescope", "tower",
-    "young",
+    "by_parts", "cases", "cauchy_schwarz", "convexity", "expand_norm", "expectation", "induction", "integral",
+    "jensen", "limits", "monotone", "reindex", "split", "square", "substitute", "summed", "swap", "telescope",
+    "tower", "young",
 ]  # fmt: skip

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
 import sympy
 
 from checker import kernel
-from checker.kernel import Fact
-from checker.search import Context
+from checker.kernel import Fact, normal
+from checker.search import Context, Stuck
+from checker.search.points import Point
 from checker.terms import ONE, Bridge, ForAll, InputError, Sum, Term, between, lift, make, put
 
 from .hints import Move, Scene, provided
@@ -23,9 +25,14 @@ def integral(summation: Term, antiderivative: object = None) -> Move:
     def facts(scene: Scene) -> list[Fact]:
         area = _suggested(summation) if antiderivative is None else lift(antiderivative)
         behind = put(area, index, index - 1)
+        first, second = (Point({index: value})(normal(summation.parts[1])) for value in (50.0, 51.0))
+        over, under = ("<=", ">=") if second < first else (">=", "<=")
+        found = []
         # The antiderivative may be undefined before the range starts, so the first term can stand apart.
-        ways = [(area, lower), (behind, lower), (behind, lower + 1)]
-        return [_bound(scene.context, summation, op, *way) for op in ("<=", ">=") for way in ways]
+        for way in (under, area, lower), (over, behind, lower), (over, behind, lower + 1):
+            with suppress(Stuck):
+                found.append(_bound(scene.context, summation, *way))
+        return found
 
     return Move("comparison with an integral", facts)
 

@@ -46,6 +46,7 @@ DECLARATIONS = {
     **{name: lambda d, name=name: d.vectors(name) for name in "uv"},
     **{name: lambda d, name=name: d.sequences(name) for name in ("p", "q", "eta")},
     "x": lambda d: d.samples("x"),
+    "total": lambda eta, t, T: Sum(eta[t], (t, 1, T)),
     "xi": lambda d: d.sample("xi"),
     "theta": lambda d: d.iterates("theta"),
     "f": lambda d, a: d.functions("f", a),
@@ -650,3 +651,78 @@ def test_a_step_that_raises_inside_try_fails_the_run(d, a, b):
     with suppress(InputError):
         d.step("careless", a == b)
     assert not d.ok
+
+
+@table(
+    "tie",
+    {
+        "the horizon is defined": lambda d, a, b, T: d.assume("budget", Eq(T, a * b)),
+        "two inequalities": lambda d, a, b, T: d.assume("large", a >= b, b >= T),
+        "three definitions": lambda d, a, b, c, T: d.define("chain", Eq(a, b), Eq(b, c), Eq(c, T)),
+        "a sum": lambda d, a, p, t, T: d.assume("large", Sum(t * p[t], (t, 1, T)) <= a, p[t] >= 1),
+    },
+)
+def test_a_limit_follows_ties_to_the_horizon(d, call, a, T, tie):
+    assert proved(d.lemma("twin", Tends(a / T, T, 0), by=limits()))
+    call(tie)
+    assert d.lemma("limit", Tends(a / T, T, 0), by=limits()).entry.verdict == "invalid"
+
+
+def test_asking_inside_a_block_does_not_settle_an_outer_hypothesis(d, a, b, T):
+    d.assume("quotient", b / a > 0)
+    d.step("a step", T >= 1)
+    with d.suppose("positive", a > 0):
+        assert d.ok
+    assert not d.ok
+
+
+def test_a_step_that_is_chosen_by_the_sample_is_random(d, eta, h, x, t):
+    with pytest.raises(InputError, match="not random"):
+        d.assume("chosen", Eq(eta[t], 1), where=h(x[t]) > 0)
+
+
+def test_a_schedule_meets_what_was_assumed_through_a_definition(d, p, eta, t, T):
+    d.define("double", Eq(p[t], 2 * eta[t]))
+    short, _ = d.assume("short", p[t] <= 1), d.assume("positive", eta[t] > 0)
+    bound = d.step("bound", Sum(eta[t] ** 2, (t, 1, T)) <= Sum(eta[t], (t, 1, T)) / 2, by=short)
+    for name, value, holds in ("small", 1 / (2 * t), True), ("growing", t / 100, False):
+        with d.schedule(name, {eta[t]: value}) as schedule:
+            claim = Sum(value**2, (t, 1, T)) <= Sum(value, (t, 1, T)) / 2
+            assert proved(d.step(f"{name} bound", claim, on=bound, by=substitute(schedule))) is holds
+    assert [row.applies for row in d.rate(bound, {eta[t]: 5})] == [None]
+
+
+def test_a_schedule_meets_a_bound_by_a_norm(d, a, u, T):
+    short, _ = d.assume("short", a <= norm(u)), d.assume("positive", a > 0)
+    bound = d.step("bound", a**2 <= a * norm(u), by=short)
+    with d.schedule("root", {a: 1 / sqrt(T)}) as root:
+        assert refused(d.step("tuned", 1 / T <= norm(u) / sqrt(T), on=bound, by=substitute(root)))
+
+
+@table(
+    "tie",
+    {
+        "with another": lambda d, a, b, total: d.define("both", Eq(a, total), Eq(b, 1)),
+        "from the top": lambda d, a, b, total: (
+            d.define("first", Eq(a, 2 * b)),
+            d.define("next", Eq(b, total)),
+        ),
+        "assumed": lambda d, a, total: d.assume("assumed", Eq(a, total)),
+    },
+)
+def test_a_scalar_that_the_steps_determine_is_no_constant(d, call, a, eta, t, T, tie):
+    d.assume("positive", eta[t] > 0)
+    call(tie)
+    (row,) = d.rate(d.step("bound", 0 * T <= a**2 * eta[T]), {eta[t]: 1 / sqrt(t)})
+    assert row.verdict == "undecided" or row.order_text == "sqrt(T)"
+
+
+def test_a_schedule_is_read_through_the_definitions(d, b, eta, t, T):
+    d.assume("positive", eta[t] > 0)
+    d.define("horizon", Eq(b, T))
+    assert [row.order_text for row in d.rate(d.step("bound", 0 * T <= eta[T]), {eta[t]: 1 / b})] == ["1/T"]
+
+
+def test_a_constant_that_is_0_gives_no_leading_term(d, u, eta, t, T):
+    term = (norm(u) ** 2 - dot(u, u)) * eta[T] + 1 / T
+    assert [row.order_text for row in d.rate(d.step("bound", term <= term), {eta[t]: 1 / sqrt(t)})] == ["1/T"]

@@ -49,6 +49,41 @@ d.step("s", f(u + (v - u) / (t + 1)) <= t / (t + 1) * f(u) + c * f(v) / (t + 1),
     "quadratic growth": """
 growth = quadratic_growth(f, a, u, strongly_convex(f, a), minimiser(f, u))
 d.step("s", a / 2 * norm(x[t] - u) ** 2 <= c * (f(x[t]) - f(u)), by=growth)""",
+    "the triangle inequality": 'd.step("s", norm(u - x[t]) <= c * norm(u - v) + norm(v - x[t]))',
+    "the norm of a sum": 'd.step("s", norm(S(g[t])) <= c * S(norm(g[t])))',
+    "the norm of a mean": 'r = d.vectors("r", random=True)\nd.step("s", norm(E(r)) <= c * E(norm(r)))',
+    "the mean of a norm": 'r = d.vectors("r", random=True)\nd.step("s", E(norm(r)) <= c * sqrt(E(norm(r) ** 2)))',
+    "a drift": """
+h = d.define("h", Eq(x[t + 1], x[t] - a * g[t])), d.assume("k", norm(g[t]) <= b)
+d.step("s", norm(x[t] - x[1]) <= c * a * b * (t - 1), by=[induction(t), *h])""",
+    "the smallest norm": """
+h = d.assume("h", S(norm(g[t]) ** 2) <= a**2)
+d.step("s", Min(norm(g[t]), (t, 1, T)) <= c * a / sqrt(T), by=h)""",
+    "a fixed point": """
+J = d.functions("J", v, vector=True)
+h = d.assume("h", Eq(u, J(u))), d.assume("k", norm(J(v) - J(u)) <= norm(v - u), for_all=v)
+d.step("s", norm(J(x[t]) - u) <= c * norm(x[t] - u), by=h)""",
+    "an induction for all points": """
+F, k = Function(d, "F", per=t), d.indices("k")
+h = d.assume("h", Sum(F[k](x[t + 1]), (k, 1, t)) <= Sum(F[k](u), (k, 1, t)), for_all=u)
+d.step("s", S(F[t](x[t + 1])) <= c * S(F[t](u)), by=[induction(T), h], for_all=u)""",
+    "a sum under a root": """
+k = d.indices("k")
+d.assume("h", p[t] > 0)
+d.step("s", S(p[t] / sqrt(Sum(p[k], (k, 1, t)))) <= (20 * c - 18) * sqrt(S(p[t])), by=induction(T))""",
+    "a geometric series": 'd.assume("h", b < 1)\nd.step("s", S(b**t) <= c * b / (1 - b))',
+    "a power sum": 'd.step("s", S(t ** (-2 / 3)) <= c * 3 * T ** (1 / 3), by=induction(T))',
+    "enough steps": """
+h = d.assume("h", T >= log(a / b) / log(2))
+d.step("s", 2 ** (-T) * a <= c * b, by=h)""",
+    "a root that a cited line defines": """
+h = d.assume("h", f(v) >= a, for_all=v)
+d.step("s", sqrt((f(u) - a) / T) <= c * sqrt(f(u) - a), by=h)""",
+    "a batch of samples": """
+h, xi = oracle(d, "h"), d.samples("xi")
+noise = h(xi[t], u) - f.gradient(u)
+hints = [induction(T), unbiased(f, h), bounded_variance(f, h, a)]
+d.step("s", E(norm(S(noise)) ** 2) <= c * T * a**2, by=hints)""",
     "a chosen multiplier": """
 h = d.assume("h", f(u) <= dot(u, v))
 d.step("s", a * f(u) <= c * a * dot(u, v), by=a * h)""",
@@ -78,6 +113,7 @@ def test_its_near_miss_is_not(name):
 FALLS = 'h = d.assume("h", p[t] * a <= (f(x[t]) - f(x[t + 1])) / 2 + b)\n'
 UPDATE = 'h = d.define("h", Eq(x[t + 1], x[t] - a * g[t]))\n'
 COMPUTED = {
+    'd.step("r", E(a) <= a + 1)\nd.step("s", by=lambda r: sympy.Le(r.lhs / T, r.rhs / T))': "𝔼[a]/T ≤ (a + 1)/T",
     FALLS + 'd.step("s", by=telescope(t, 1, T, of=h))': "a ∑ₜ₌₁ᵀ pₜ ≤ f(x₁)/2 − f(x_{T+1})/2 + bT",
     'd.step("r", S(p[t] ** 2) >= 0)\nd.step("s", by=reindex(S(p[t] ** 2), t + 1))': "∑ₜ₌₀ᵀ⁻¹ pₜ₊₁² ≥ 0",
     'd.step("r", S(p[t] ** 2) >= 0)\nd.step("s", by=split(S(p[t] ** 2), 1))': "∑ₜ₌₁¹ pₜ² + ∑ₜ₌₂ᵀ pₜ² ≥ 0",
