@@ -47,11 +47,11 @@ def rate_question(
     stepped = definitions.through(equations, {sequence.head})
     mentioned = [bound.fact.claim, value, *(symbol() for symbol in named.values() if not symbol.takes)]
     moving = definitions.through(equations, {sequence.head, horizons[0].head})
-    return Question(
-        here(), bound.entry, sequence, horizons[0], tuple(ledger.assumptions), named,
-        determined=definitions.determined(ledger.context, moving, mentioned),
-        derived=frozenset(s.conclusion.parts[0].head for s in stepped if s.conclusion.parts[0].sort is not VECTOR),
-    ), value  # fmt: skip
+    determined = definitions.determined(ledger.context, moving, mentioned)
+    sides = (equation.conclusion.parts[0] for equation in stepped)
+    derived = frozenset(side.head for side in sides if side.sort is not VECTOR)
+    hypotheses = tuple(ledger.assumptions)
+    return Question(here(), bound.entry, sequence, horizons[0], hypotheses, named, determined, derived), value
 
 
 def _gives_a_value(schema: Schema, sequence: Symbol) -> bool:

@@ -52,7 +52,9 @@ d.step("s", a / 2 * norm(x[t] - u) ** 2 <= c * (f(x[t]) - f(u)), by=growth)""",
     "the triangle inequality": 'd.step("s", norm(u - x[t]) <= c * norm(u - v) + norm(v - x[t]))',
     "the norm of a sum": 'd.step("s", norm(S(g[t])) <= c * S(norm(g[t])))',
     "the norm of a mean": 'r = d.vectors("r", random=True)\nd.step("s", norm(E(r)) <= c * E(norm(r)))',
-    "the mean of a norm": 'r = d.vectors("r", random=True)\nd.step("s", E(norm(r)) <= c * sqrt(E(norm(r) ** 2)))',
+    "the mean of a norm": """
+r = d.vectors("r", random=True)
+d.step("s", E(norm(r)) <= c * sqrt(E(norm(r) ** 2)))""",
     "a drift": """
 h = d.define("h", Eq(x[t + 1], x[t] - a * g[t])), d.assume("k", norm(g[t]) <= b)
 d.step("s", norm(x[t] - x[1]) <= c * a * b * (t - 1), by=[induction(t), *h])""",
@@ -113,7 +115,7 @@ def test_its_near_miss_is_not(name):
 FALLS = 'h = d.assume("h", p[t] * a <= (f(x[t]) - f(x[t + 1])) / 2 + b)\n'
 UPDATE = 'h = d.define("h", Eq(x[t + 1], x[t] - a * g[t]))\n'
 COMPUTED = {
-    'd.step("r", E(a) <= a + 1)\nd.step("s", by=lambda r: sympy.Le(r.lhs / T, r.rhs / T))': "𝔼[a]/T ≤ (a + 1)/T",
+    'd.step("r", E(a) <= a)\nd.step("s", by=lambda r: sympy.Le(r.lhs / T, r.rhs / T))': "𝔼[a]/T ≤ a/T",
     FALLS + 'd.step("s", by=telescope(t, 1, T, of=h))': "a ∑ₜ₌₁ᵀ pₜ ≤ f(x₁)/2 − f(x_{T+1})/2 + bT",
     'd.step("r", S(p[t] ** 2) >= 0)\nd.step("s", by=reindex(S(p[t] ** 2), t + 1))': "∑ₜ₌₀ᵀ⁻¹ pₜ₊₁² ≥ 0",
     'd.step("r", S(p[t] ** 2) >= 0)\nd.step("s", by=split(S(p[t] ** 2), 1))': "∑ₜ₌₁¹ pₜ² + ∑ₜ₌₂ᵀ pₜ² ≥ 0",
