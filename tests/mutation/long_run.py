@@ -7,9 +7,24 @@ from pathlib import Path
 
 from mutants import HALVED, REVERSED
 from sites import shipped
-from trials import DROPPED, ORIGINAL, Plan, claim_trials, disputes, dropped_trials, shortfalls
+from trials import DROPPED, LEAST_REFUTED, ORIGINAL, Plan, claim_trials, disputes, dropped_trials
 
 VERDICTS = ("refuted", "undecided", "invalid", "proved")
+
+
+def refuted_share(trials, kind):
+    """Among the mutants of this kind that are not proved. Some of those are true, so this errs low."""
+    verdicts = [trial.verdict for trial in trials if trial.kind == kind and trial.verdict != "proved"]
+    return verdicts.count("refuted") / len(verdicts) if verdicts else 1
+
+
+def shortfalls(trials):
+    shares = {kind: refuted_share(trials, kind) for kind in (REVERSED, HALVED)}
+    return [
+        f"only {share:.0%} of the {kind} claims have a counterexample"
+        for kind, share in shares.items()
+        if share < LEAST_REFUTED
+    ]
 
 
 def table(trials):

@@ -1,15 +1,17 @@
 """A seeded sample of what long_run.py tries."""
 
+from collections import Counter
+
 import pytest
 from mutants import HALVED, REVERSED, mutants
 from sites import DERIVATIONS, at_each_site, shipped
-from trials import ORIGINAL, Plan, claim_trials, disputes, dropped_trials, shortfalls
+from trials import LEAST_REFUTED, ORIGINAL, Plan, claim_trials, disputes, dropped_trials
 
 from checker import Derivation, Sum
+from checker.counterexamples import refute
 
-CLAIMS = Plan(share=0.38, effort=0.04, quick=True)
+CLAIMS = Plan(share=0.32, effort=0.04, quick=True)
 HYPOTHESES = Plan(share=0.1, effort=0.04, quick=True)
-EXPLAINED = Plan(share=0.12, kinds=(REVERSED, HALVED))
 
 
 @pytest.mark.parametrize("path", shipped(), ids=lambda path: path.stem)
@@ -26,9 +28,15 @@ def test_the_sample_has_a_thousand_mutants_and_every_kind():
 
 
 def test_reversed_and_halved_claims_get_counterexamples():
-    trials = [trial for path in shipped() for trial in claim_trials(path, EXPLAINED)]
-    assert {trial.kind for trial in trials if trial.verdict == "refuted"} == {REVERSED, HALVED}
-    assert shortfalls(trials) == []
+    """All of them, since a sample is too small for a share. This is the call that a step makes."""
+
+    def visit(site):
+        for kind, claim in Plan(kinds=(REVERSED, HALVED)).claims(site):
+            yield kind, refute(claim, site.hypotheses) is not None
+
+    counts = Counter(outcome for path in shipped() for outcome in at_each_site(path, visit))
+    for kind in (REVERSED, HALVED):
+        assert counts[kind, True] / (counts[kind, True] + counts[kind, False]) >= LEAST_REFUTED
 
 
 def test_a_kernel_that_trusts_its_arithmetic_is_caught(monkeypatch):

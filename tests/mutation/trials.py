@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from unittest.mock import patch
 
-from mutants import HALVED, REVERSED, mutants
+from mutants import mutants
 from sites import at_each_site, quickly, run
 
 from checker import InputError
@@ -116,20 +116,5 @@ def dropped_trials(path, plan):
     return [_dropped_trial(path, plan, *each) for each in listed if plan.picks(DROPPED, chance)]
 
 
-def refuted_share(trials, kind):
-    """Among the mutants of this kind that are not proved. Some of those are true, so this errs low."""
-    verdicts = [trial.verdict for trial in trials if trial.kind == kind and trial.verdict != "proved"]
-    return verdicts.count("refuted") / len(verdicts) if verdicts else 1
-
-
 def disputes(trials):
     return [f"proved, yet it has a counterexample: {trial}" for trial in trials if trial.is_disputed]
-
-
-def shortfalls(trials):
-    shares = {kind: refuted_share(trials, kind) for kind in (REVERSED, HALVED)}
-    return [
-        f"only {share:.0%} of the {kind} claims have a counterexample"
-        for kind, share in shares.items()
-        if share < LEAST_REFUTED
-    ]
