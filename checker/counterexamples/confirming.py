@@ -23,7 +23,11 @@ def confirms(instance: Instance, clause: Clause) -> bool:
         with suppress(Unsure):
             evaluator = Evaluator(instance, Exact())
             return all(evaluator.holds(clause, at) for at in evaluator.points(clause, {}, evaluator.beyond))
-        return _Prover(instance).proves(clause)
+        if _Prover(instance, unfoldings=0).proves(clause):
+            return True
+        # One step of a recursion may bound all its terms, as a projection does.
+        is_recursive = not instance.setting.recursive.isdisjoint(clause.symbols)
+        return is_recursive and _Prover(instance, unfoldings=1).proves(clause)
     return False
 
 
@@ -32,8 +36,9 @@ class _Prover(Evaluator):
 
     arithmetic: Symbolic
 
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, unfoldings: int) -> None:
         super().__init__(instance, Symbolic())
+        self._unfoldings = unfoldings  # steps of a recursion to follow back from an unknown index
         self._modal_depth = 0
         self._indices_read: list[Value] = []
 
@@ -80,6 +85,12 @@ class _Prover(Evaluator):
     def _computed(self, symbol: Symbol, arguments: tuple[Value, ...], equations: Sequence[Equation]) -> Value:
         if symbol not in self.setting.recursive or not is_unknown(*arguments):
             return super()._computed(symbol, arguments, equations)
+        if self._unfoldings:
+            self._unfoldings -= 1
+            try:
+                return self._first_that_applies(symbol, arguments, equations)
+            finally:
+                self._unfoldings += 1
         key = [text(entry) for argument in arguments for entry in entries(argument)]
         return (self._random_unknown if symbol.random else self._unknown)(symbol.sort, symbol, *key)
 

@@ -53,6 +53,11 @@ def out_and_back(symbols: Sequence[Symbol], steps: int) -> dict[Hashable, object
     return chosen
 
 
+def boxed(symbols: Sequence[Symbol]) -> dict[Hashable, object]:
+    """Choices that make every set bounded."""
+    return {(symbol, "bounded"): True for symbol in symbols if symbol.sort is CLAIM and point_sort(symbol)}
+
+
 def _taken(sort: object, symbol: Symbol, arguments: Sequence[Value]) -> Sequence[Value]:
     """The arguments of one sort."""
     takes = symbol.takes

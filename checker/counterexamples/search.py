@@ -8,7 +8,7 @@ from itertools import chain, cycle
 from .candidates import Candidate, Judge
 from .choices import Chosen, Reading
 from .evaluator import Instance
-from .families import DIMENSION, SAMPLE_SPACE
+from .families import DIMENSION, SAMPLE_SPACE, boxed
 from .floats import close
 from .goal import Goal
 from .mending import Mender
@@ -30,6 +30,7 @@ class Search:
     def instances(self) -> Iterator[Instance]:
         """Instances confirmed to meet every hypothesis, on which the claim seems to fail."""
         base: Chosen = {}
+        boxes = boxed(self._goal.symbols)
         for each in cycle(rounds(self._goal, self._effort)):
             self._judge.deadline = min(self._judge.work + each.work, self._effort * WORK)
             if not self._judge.has_time:
@@ -41,6 +42,10 @@ class Search:
                 attempts = simplest(self._judge, candidate), candidate
                 if instance := next(filter(None, map(self._judge.confirmed, attempts)), None):
                     yield instance
+                elif not boxes.items() <= base.items():
+                    # A hypothesis about every iterate is easier to confirm when they cannot leave a box.
+                    base = {**base, **boxes}
+                    break
 
     def _start(self, settings: Round, base: Chosen) -> Candidate:
         """The horizon gives way if the hypotheses ask for it. The sample space may change later."""

@@ -9,6 +9,7 @@ import pytest
 from bounds import PAIRS
 from vocabulary import (
     CONVEX,
+    PROJECTION,
     SGD,
     STRONGLY_CONVEX,
     C,
@@ -167,6 +168,11 @@ UNSATISFIABLE = {
         *defined(Eq(p[1], 0), from_one(Eq(p[t + 1], p[t] + 1))),
         *stated(from_one(p[t] <= 1000)),
     ],
+    "a projection that lets the iterates out late": [
+        *defined(from_one(Eq(theta[t + 1], project(theta[t] + u)))),
+        *stated(*PROJECTION, Eq(norm(u), 1), C(theta[1] + 500 * u)),
+        *stated(from_one(norm(theta[t] - theta[1]) <= 100)),
+    ],
     "an assumed recursion that ends": stated(
         Eq(p[1], 1000), from_one(Eq(p[t + 1], p[t] - 1 + 0 * sqrt(p[t])))
     ),
@@ -203,6 +209,10 @@ SATISFIABLE = {
     "partial sums": stated(every(T, Implies(T >= 1, total(p[t]) > 0))),
     "a bound at the iterates": [*SGD, *stated(from_one(norm(g(x[t], theta[t])) <= G))],
     "a moment at the iterates": [*SGD, *stated(from_one(E(norm(g(x[t], theta[t])) ** 2) <= G**2))],
+    "a bound that a projection keeps": [
+        *defined(from_one(Eq(theta[t + 1], project(theta[t] + u)))),
+        *stated(*PROJECTION, Eq(norm(u), 1), from_one(norm(theta[t]) <= 1)),
+    ],
     "a finite range": stated(T >= 3, up_to(T, Eq(eta[t], 1 - t / T)), up_to(T - 1, eta[t] > 0)),
     "every sample": stated(every(xi, v, norm(g(xi, v)) <= 1), E(norm(g(x[1], u) - g(x[2], u))) > 0),
 }

@@ -27,8 +27,10 @@ def shipped():
 def run(path, listener=lambda derivation, entry: None):
     """The lemmas that the file imports are forgotten afterwards, so that no run depends on another."""
     folder, loaded = str(path.parent), set(sys.modules)
+    # The checker stops looking for a proof once it has a counterexample, which would hide a false proof.
+    to_the_end = patch("checker.derivation.checking.Attempt._is_false", lambda attempt: False)
     try:
-        with observe(listener), ignoring_rates(), patch.object(sys, "path", [folder, *sys.path]):
+        with observe(listener), ignoring_rates(), to_the_end, patch.object(sys, "path", [folder, *sys.path]):
             runpy.run_path(str(path))
     finally:
         for name in sys.modules.keys() - loaded:
