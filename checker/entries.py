@@ -101,6 +101,7 @@ class Step(Entry):
     uses: tuple[Hypothesis, ...] = ()  # every hypothesis that it rests on
     rests_on: tuple[Step, ...] = ()  # the failed steps that make it conditional
     message: Message = ()
+    raised: Exception | None = None  # what stopped it from being checked
     leftover: Term | None = None  # what would have to be at least 0 (or 0, for an equation)
     counterexample: Counterexample | None = None
     certificate: Certificate = Certificate()

@@ -47,6 +47,10 @@ def check_file(path: str, request: Request, progress: Callable[[Entry], None] | 
             raise
         except BaseException as error:
             problem = explain(error, path)
+            for derivation in derivations.values():  # the problem says it once
+                derivation.entries[:] = [
+                    e for e in derivation.entries if getattr(e, "raised", None) is not error
+                ]
     checked = finish(path, list(derivations.values()), problem, request)
     namespace.clear()  # closes the files that the author left open, as the end of a script would
     return checked._replace(imports=tuple(imports))

@@ -35,7 +35,8 @@ def _failing_for_good(method: Method) -> Method:
         except Exception as error:
             if not in_notebook():
                 name = arguments[0] if arguments and isinstance(arguments[0], str) else method.__name__
-                self._ledger.record(Step(here(), name, None, "invalid", message=(f"Not checked: {error}.",)))
+                message = (f"Not checked: {error}.",)
+                self._ledger.record(Step(here(), name, None, "invalid", message=message, raised=error))
             raise
 
     return cast("Method", guarded)

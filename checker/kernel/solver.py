@@ -59,8 +59,11 @@ class Problem:
     def script(self) -> str:
         return "".join(self._lines)
 
+    def answer(self) -> str:
+        return run(self.script + CHECK).strip()
+
     def is_impossible(self) -> bool:
-        return run(self.script + CHECK) == "unsat\n"
+        return self.answer() == "unsat"
 
     def _state(self, formula: str) -> None:
         self._lines.append(f"(assert {formula})")

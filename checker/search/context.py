@@ -52,6 +52,7 @@ class Trail:
 
     limit: float = float("inf")
     work: int = 0
+    solver_gave_up: bool = False
     is_false: Callable[[], bool] | None = None
     stage: tuple[str | Term, ...] = ()  # the part of an induction or a case split that failed
     missing: list[tuple[Context, Term]] = field(default_factory=list)

@@ -15,6 +15,7 @@ from .schemas import Schema, Targets
 from .shapes import is_closed, operators, outside_binders, scalar_parts, unique, unknowns
 
 MAX_UNKNOWNS = 40
+GIVING_UP = 100  # the work that a question counts for when Z3 has no answer
 
 
 def prove_scalar(context: Context, claim: Term, given: Sequence[Fact] = ()) -> Fact:
@@ -126,7 +127,11 @@ def _instances(context: Context, schema: Schema, seen: dict[Term, None], widen: 
 def follows(context: Context, goal: Term, premises: Iterable[Fact]) -> bool:
     problem = Problem([*(canonical(premise.claim) for premise in premises), ~goal])
     context.trail.spend(1 + len(problem.names) ** 2 // 16)
-    return len(problem.names) <= MAX_UNKNOWNS and problem.is_impossible()
+    answer = problem.answer() if len(problem.names) <= MAX_UNKNOWNS else "unknown"
+    if answer not in ("sat", "unsat"):
+        context.trail.solver_gave_up = True
+        context.trail.spend(GIVING_UP)
+    return answer == "unsat"
 
 
 def _needed(context: Context, goal: Term, premises: list[Fact]) -> list[Fact]:

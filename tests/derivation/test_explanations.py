@@ -121,3 +121,10 @@ def test_a_failed_lemma_makes_its_user_conditional(s):
     other = Scene()
     wrong = other.d.step("wrong", other.a <= 1)
     assert s.d.step("applied", s.b <= 1, by=wrong.at(a=s.b, u=s.v)).entry.verdict == "conditional"
+
+
+def test_the_solver_s_limit_is_named(s):
+    (a, b), (c, e) = (s.a, s.b), s.d.scalars("c e")
+    wild = a**7 * b**5 + c**9 * e**3 - a * b * c * e * (a**3 - b**4 * c) ** 2
+    line = s.d.step("positive", wild + 100 * (a**20 + b**20 + c**20 + e**20) + 1000 >= 0)
+    assert line.entry.verdict == "undecided" and "Z3 reached its limit" in message(line)
