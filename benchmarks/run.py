@@ -53,28 +53,29 @@ def show(name: str, seconds: float, remark: str) -> None:
     print(f"{name:46}{seconds * 1000:7.0f} ms  {remark}", flush=True)
 
 
-def beside_floor(name: str, command: list, repeat: int, status: int = 0) -> float:
+def beside_floor(name: str, command: list, repeat: int, status: int = 0) -> None:
     """The two take turns, so that a change in the machine's load touches both."""
     process(command, status)
     runs = [(process(FLOOR)[0], *process(command, status)) for _ in range(repeat)]
     floor, seconds, memory = map(statistics.median, zip(*runs, strict=True))
     show(name, seconds, f"{seconds / floor:5.2f} × the floor, {memory:.0f} MB")
-    return seconds
 
 
-def recheck(path: Path, repeat: int) -> float:
-    """The seconds from a save to the next report under --watch."""
+def recheck(path: Path, repeat: int) -> tuple[float, float]:
+    """The seconds from a save to the next report under --watch, and those of the floor."""
     command = [*CHECKER, path, "--watch", "-q"]
-    with subprocess.Popen(command, cwd=ROOT, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as watcher:
-        times = []
+    with subprocess.Popen(
+        command, cwd=ROOT, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as watcher:
+        times, floors = [], []
         for _ in range(repeat + 1):
             start = time.perf_counter()
             next(line for line in watcher.stdout if "proved" in line)
             times.append(time.perf_counter() - start)
-            time.sleep(0.3)
+            floors.append(process(FLOOR)[0])
             path.write_text(path.read_text("utf-8") + "\n", "utf-8")
         watcher.terminate()
-    return statistics.median(times[1:])
+    return statistics.median(times[1:]), statistics.median(floors)
 
 
 def mistaken(folder: Path, name: str, right: str, wrong: str) -> Path:
@@ -91,19 +92,22 @@ def main() -> None:
     parser.add_argument("--repeat", type=int, default=7)
     options = parser.parse_args()
     repeat, few = options.repeat, min(options.repeat, 3)
-    floor = beside_floor("the floor: import sympy", FLOOR, repeat)
-    post = beside_floor("unbounded.py", [*CHECKER, POST], repeat)
+    beside_floor("the floor: import sympy", FLOOR, repeat)
+    beside_floor("unbounded.py", [*CHECKER, POST], repeat)
     beside_floor("all of derivations/", [*CHECKER, "derivations"], few)
     beside_floor("16 other theorems", [*CHECKER, "tests/theorems"], few)
-    (pathwise,) = printed([sys.executable, HERE / "pathwise.py"], repeat)
-    show("equations 3 to 5, in process", pathwise, "")
+    pathwise = [sys.executable, HERE / "pathwise.py"]
+    show("equations 3 to 5, in process", *printed(pathwise, repeat), "")
     if options.peers:
-        (peer,) = printed([options.peers, HERE / "peers" / "with_knuckledragger.py"], repeat)
-        show("  the same in knuckledragger", peer, f"{peer / pathwise:5.2f} × ours")
-        peer = statistics.median(
-            process([options.peers, HERE / "peers" / "with_pepit.py"])[0] for _ in range(few)
+        knuckledragger, pepit = (
+            [options.peers, HERE / "peers" / f"with_{n}.py"] for n in ("knuckledragger", "pepit")
         )
-        show("PEPit for T = 40, whole process", peer, f"{peer / post:5.2f} × unbounded.py")
+        runs = [(*printed(pathwise, 1), *printed(knuckledragger, 1)) for _ in range(repeat)]
+        ours, peer = map(statistics.median, zip(*runs, strict=True))
+        show("the same in knuckledragger", peer, f"{peer / ours:5.2f} × ours")
+        runs = [(process([*CHECKER, POST])[0], process(pepit)[0]) for _ in range(few)]
+        ours, peer = map(statistics.median, zip(*runs, strict=True))
+        show("PEPit for T = 40, whole process", peer, f"{peer / ours:5.2f} × unbounded.py")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file, right, wrong in [
@@ -112,7 +116,7 @@ def main() -> None:
             ("nesterov.py", "lam[T] >= (T + 1) / 2", "lam[T] >= (T + 2) / 2"),
         ]:
             beside_floor(f"a wrong step in {file}", [*CHECKER, mistaken(folder, file, right, wrong)], few, 1)
-        seconds = recheck(Path(shutil.copy(POST, folder)), repeat)
+        seconds, floor = recheck(Path(shutil.copy(POST, folder)), repeat)
         show("a recheck under --watch", seconds, f"{seconds / floor:5.2f} × the floor")
         for suffix in ["json", "md", "tex", "html", *(["pdf"] if shutil.which("pdflatex") else [])]:
             beside_floor(f"-o proof.{suffix}", [*CHECKER, POST, "-q", "-o", folder / f"proof.{suffix}"], few)

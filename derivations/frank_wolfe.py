@@ -7,7 +7,7 @@ from checker.steps import convexity, induction
 d = Derivation("The Frank–Wolfe method")
 d.note("This holds for any fixed point x* of C, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=0)
-L, R = d.scalars("L R", positive=True)
+L, R = d.scalars("L", positive=True), d.scalars("R")
 (x, s), x_star, C = d.sequences("x s", vector=True), d.vectors("x_star"), d.sets("C")
 f = Function(d, "f", on=C)
 grad = f.gradient(x[t])

@@ -63,7 +63,10 @@ def telescope(index: Term, lower: object, upper: object, of: Hint | None = None)
         for a, b in pairs:
             terms[b] = (*terms[b][:2], put(terms[a][2], index, index + 1))
         sides = (added([(sign, term) for side, sign, term in terms if side == own]) for own in (0, 1))
-        (each,) = schemas(_implied(context, schema, line.with_parts(*sides)))
+        aligned = line.with_parts(*sides)
+        (each,) = (
+            [schema] if canonical(aligned) is canonical(line) else schemas(_implied(context, schema, aligned))
+        )
         (whole,) = schemas(sum_over(context, each, index, first, last))
         larger = 1 if "<" in line.op else 0
         potential = added([(sign if side == larger else -sign, term) for side, sign, term in earlier])

@@ -41,7 +41,7 @@ def test_reversed_and_halved_claims_get_counterexamples():
 
 def test_a_kernel_that_trusts_its_arithmetic_is_caught(monkeypatch):
     plan = Plan(kinds=(REVERSED,), effort=CLAIMS.effort, quick=True)
-    monkeypatch.setattr("checker.kernel.solver.Problem.is_impossible", lambda problem: True)
+    monkeypatch.setattr("checker.kernel.solver.Problem.answer", lambda problem: "unsat")
     assert disputes(claim_trials(DERIVATIONS / "sums.py", plan))
 
 

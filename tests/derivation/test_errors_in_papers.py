@@ -81,12 +81,13 @@ def a_schedule_without_a_first_step(d, T, t, repaired):
 
 def dropping_the_weights_on_every_path(d, T, t, repaired):
     G, eta, theta, phi = d.scalars("G"), d.sequences("eta"), d.iterates("theta"), d.vectors("varphi")
-    L = Function(d, "L", gradient="g", per=t)
+    x = d.samples("x")
+    L = Function(d, "L", gradient="g", per=x)
     hints = [convex(L), lipschitz(L, G)]
-    hints.append(d.define("update", Eq(theta[t + 1], theta[t] - eta[t] * L.gradient(t, theta[t]))))
+    hints.append(d.define("update", Eq(theta[t + 1], theta[t] - eta[t] * L.gradient(x[t], theta[t]))))
     d.assume("positive", eta[t] > 0)
     falls = d.assume("monotone", eta[t] >= eta[t + 1])
-    gap = d.let("gap", L[t](theta[t]) - L[t](phi), t)
+    gap = d.let("gap", L(x[t], theta[t]) - L(x[t], phi), t)
     first, now, then = (norm(theta[k] - phi) ** 2 for k in (1, t, t + 1))
     d.step("one step", 2 * eta[t] * gap[t] <= now - then + G**2 * eta[t] ** 2, by=hints)
     budget = first / 2 + G**2 / 2 * Sum(eta[t] ** 2, (t, 1, T))
@@ -104,7 +105,7 @@ ERRORS = {
     the_last_step_before_terms_of_unknown_sign: ("refuted", "not known: qₜ ≥ qₖ"),
     an_index_that_escapes_its_sum: ("refuted", "The index t also stands outside its sum"),
     a_schedule_without_a_first_step: ("invalid", "Undefined at t = 1"),
-    dropping_the_weights_on_every_path: ("refuted", "not known: Lₜ(θₜ) ≥ Lₜ(φ)"),
+    dropping_the_weights_on_every_path: ("refuted", "not known: L(xₜ, θₜ) ≥ L(xₜ, φ)"),
 }
 
 
