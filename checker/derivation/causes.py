@@ -186,7 +186,8 @@ def _outside_range(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Me
 
 
 def _missing_condition(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
-    for condition in conditions.candidates(ledger.context, attempt.trail, claim):
+    cited = [fact.claim for fact in attempt.facts if fact.claim.op != "forall"]
+    for condition in conditions.candidates(ledger.context, attempt.trail, claim, cited):
         if _follows(attempt, claim, [hypothesis(condition)]):
             yield ("This needs a condition that is not known: ", condition, ".")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import sympy
 
@@ -12,8 +12,8 @@ from checker.kernel import canonical, difference, normal
 from checker.search import Context, Trail
 from checker.search.schemas import clauses, schemas
 from checker.search.shapes import is_closed, operators, subterms, unique, unknowns, variables
-from checker.steps.written import edited, multiplied
-from checker.terms import FALSE, INTEGER, ORDERS, SAMPLE, SCALAR, ZERO, Bridge, Symbol, Term, make
+from checker.steps.written import edited, factors, multiplied
+from checker.terms import FALSE, INTEGER, ORDERS, SAMPLE, SCALAR, ZERO, Bridge, Symbol, Term, between, make
 
 from .declarations import quantified
 
@@ -33,10 +33,10 @@ def undefined(condition: Term) -> Message:
     return ("Not shown to be defined: that needs ", condition, ".")
 
 
-def candidates(outer: Context, trail: Trail, claim: Term) -> Iterator[Term]:
+def candidates(outer: Context, trail: Trail, claim: Term, cited: Sequence[Term]) -> Iterator[Term]:
     """Each for all its indices, the likeliest first. None is known to hold, or to fail."""
     seen = {canonical(schema.conclusion) for schema in schemas(kernel.assume(claim))}
-    for context, condition in _suspects(outer, trail, claim):
+    for context, condition in _suspects(outer, trail, claim, [*cited, claim]):
         plain = canonical(condition)
         if plain not in seen and plain.free and len(subterms(plain)) <= MAX_SIZE:
             seen.add(plain)
@@ -44,7 +44,9 @@ def candidates(outer: Context, trail: Trail, claim: Term) -> Iterator[Term]:
                 yield _closed(outer, context, two_sided(condition))
 
 
-def _suspects(outer: Context, trail: Trail, claim: Term) -> Iterator[tuple[Context, Term]]:
+def _suspects(
+    outer: Context, trail: Trail, claim: Term, written: Sequence[Term]
+) -> Iterator[tuple[Context, Term]]:
     for context, condition in trail.missing:
         if condition.op in (">=", ">") and condition.parts[1] is ZERO:
             condition = make(condition.op, _unsigned(context, condition.parts[0]), ZERO)
@@ -55,6 +57,12 @@ def _suspects(outer: Context, trail: Trail, claim: Term) -> Iterator[tuple[Conte
         factor = _unsigned(context, leftover)
         if _is_simple(factor) and (factor is not canonical(leftover) or len(normal(factor).terms) == 1):
             yield context, factor >= 0
+    for summation in (
+        part for term in written for part in subterms(term) if part.op == "sum" and is_closed(part)
+    ):
+        each = outer.unused(summation.parts[0], summation)
+        inside = outer.assuming(between(each, *summation.parts[2:]))
+        yield from ((inside, factor >= 0) for factor in factors(summation.at(each)) if factor.sort is SCALAR)
     leaves = [
         part
         for part in subterms(claim)
