@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from checker import kernel
-from checker.kernel import Fact, canonical
+from checker.kernel import Fact, canonical, difference
 from checker.kernel.solver import Problem
-from checker.terms import CONNECTIVES, INTEGER, RELATIONS, VECTOR, Term
+from checker.terms import CONNECTIVES, INTEGER, ONE, ORDERS, RELATIONS, VECTOR, Term, number
 
 from . import laws
 from .context import Context, Stuck
@@ -27,10 +27,38 @@ def prove_scalar(context: Context, claim: Term, given: Sequence[Fact] = ()) -> F
         *(kernel.square(*part.parts) for part in norms),
     ]  # their normal forms do not show the square
     for premises in _widening(context, goal, given):
+        if tried < 0 and (fact := _weakened(context, claim, premises)) is not None:
+            return fact
         if len(premises) > tried and follows(context, goal, premises):
             return kernel.arithmetic(claim, _needed(context, goal, premises), context.need)
         tried = len(premises)
     raise Stuck(claim)
+
+
+def _weakened(context: Context, claim: Term, premises: Sequence[Fact]) -> Fact | None:
+    """A linear inequality that is one of the premises, or that plus a number. Most ranges and signs are."""
+    if claim.op not in ORDERS or not _is_linear(canonical(claim)):
+        return None
+    op, wanted = difference(claim)
+    local = [fact for fact in premises if fact.hypotheses <= _local(context)]
+    for fact in (fact for fact in (*local, *premises) if fact.claim.op in ORDERS):
+        strength, given = difference(fact.claim)
+        gap = (wanted - given).value
+        if gap is not None and gap >= 0 and (op != ">" or strength == ">"):
+            parts = [(ONE, fact), *([(number(gap), kernel.square(ONE))] if gap else [])]
+            return kernel.combine(claim, parts, context.need)
+    return None
+
+
+def _is_linear(goal: Term) -> bool:
+    """Whether it is linear in unknowns that could have any value, and so cannot hold without a premise."""
+    if goal.op not in RELATIONS:
+        return False
+    return all(not m or (len(m), m[0][1], m[0][0].op) == (1, 1, "apply") for m in difference(goal)[1].terms)
+
+
+def _local(context: Context) -> frozenset[Term]:
+    return frozenset().union(*(fact.hypotheses for fact in context.local if fact.rule == "assume"))
 
 
 def relevant(context: Context, terms: Sequence[Term]) -> list[Fact]:
@@ -136,10 +164,10 @@ def follows(context: Context, goal: Term, premises: Iterable[Fact]) -> bool:
 
 def _needed(context: Context, goal: Term, premises: list[Fact]) -> list[Fact]:
     """Drop each premise that would add a needless hypothesis to the result, the latest first."""
-    local = frozenset().union(*(fact.hypotheses for fact in context.local if fact.rule == "assume"))
+    local = _local(context)
     for candidate in reversed(premises):
         if not candidate.hypotheses <= local:
             others = [premise for premise in premises if premise is not candidate]
-            if follows(context, goal, others):
+            if (others or not _is_linear(goal)) and follows(context, goal, others):
                 premises = others
     return premises
