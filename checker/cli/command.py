@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -17,17 +16,7 @@ from .progress import Progress
 from .running import Request, check_file
 
 INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 300_000
 _NO_RATES = "--schedule has no bound to try: the file derives no rates"
-
-
-def launch() -> int:
-    """`main` as a whole process. Python's own pace of garbage collection would add a fifth to a run."""
-    gc.freeze()  # what is loaded by now never becomes garbage
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    status = main()
-    gc.freeze()  # or Python takes sympy apart, object by object, before it exits
-    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
