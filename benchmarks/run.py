@@ -11,8 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
+Measure = Callable[[], Sequence[float]]  # seconds, and perhaps megabytes
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 POST = ROOT / "derivations" / "unbounded.py"
@@ -42,40 +45,44 @@ def process(command: list, status: int = 0) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def printed(command: list, repeat: int) -> list[float]:
-    """The median of each number on the last line that a command prints."""
-    runs = [subprocess.check_output(command, cwd=ROOT, env=ENVIRONMENT, text=True) for _ in range(repeat)]
-    columns = zip(*(map(float, run.splitlines()[-1].split()) for run in runs), strict=True)
-    return [statistics.median(column) for column in columns]
+def printed(command: list) -> list[float]:
+    """The numbers on the last line that a command prints."""
+    output = subprocess.check_output(command, cwd=ROOT, env=ENVIRONMENT, text=True)
+    return list(map(float, output.splitlines()[-1].split()))
 
 
-def show(name: str, seconds: float, remark: str) -> None:
-    print(f"{name:46}{seconds * 1000:7.0f} ms  {remark}", flush=True)
+def compare(name: str, measure: Measure, reference: Measure, what: str, repeat: int) -> None:
+    """The two take turns, and each run is set against its neighbour, so that a change of load touches both."""
+    measure()
+    runs = [(reference()[0], *measure()) for _ in range(repeat)]
+    _, seconds, *memory = map(statistics.median, zip(*runs, strict=True))
+    ratio = statistics.median(run[1] / run[0] for run in runs)
+    print(
+        f"{name:42}{seconds * 1000:6.0f} ms {ratio:7.2f} × {what}",
+        *(f" {size:.0f} MB" for size in memory),
+        flush=True,
+    )
 
 
 def beside_floor(name: str, command: list, repeat: int, status: int = 0) -> None:
-    """The two take turns, so that a change in the machine's load touches both."""
-    process(command, status)
-    runs = [(process(FLOOR)[0], *process(command, status)) for _ in range(repeat)]
-    floor, seconds, memory = map(statistics.median, zip(*runs, strict=True))
-    show(name, seconds, f"{seconds / floor:5.2f} × the floor, {memory:.0f} MB")
+    compare(name, partial(process, command, status), partial(process, FLOOR), "the floor", repeat)
 
 
-def recheck(path: Path, repeat: int) -> tuple[float, float]:
-    """The seconds from a save to the next report under --watch, and those of the floor."""
+def under_watch(path: Path, repeat: int) -> None:
     command = [*CHECKER, path, "--watch", "-q"]
-    with subprocess.Popen(
-        command, cwd=ROOT, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as watcher:
-        times, floors = [], []
-        for _ in range(repeat + 1):
-            start = time.perf_counter()
-            next(line for line in watcher.stdout if "proved" in line)
-            times.append(time.perf_counter() - start)
-            floors.append(process(FLOOR)[0])
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=ROOT, env=ENVIRONMENT, text=True, **pipes) as watcher:
+        summaries = (line for line in watcher.stdout if "proved" in line)
+
+        def recheck() -> list[float]:
             path.write_text(path.read_text("utf-8") + "\n", "utf-8")
+            start = time.perf_counter()
+            next(summaries)
+            return [time.perf_counter() - start]
+
+        next(summaries)
+        compare("a recheck under --watch", recheck, partial(process, FLOOR), "the floor", repeat)
         watcher.terminate()
-    return statistics.median(times[1:]), statistics.median(floors)
 
 
 def mistaken(folder: Path, name: str, right: str, wrong: str) -> Path:
@@ -91,23 +98,18 @@ def main() -> None:
     parser.add_argument("--peers", metavar="PYTHON", help="a Python that has knuckledragger and PEPit")
     parser.add_argument("--repeat", type=int, default=7)
     options = parser.parse_args()
-    repeat, few = options.repeat, min(options.repeat, 3)
+    repeat, few = options.repeat, min(options.repeat, 5)
     beside_floor("the floor: import sympy", FLOOR, repeat)
     beside_floor("unbounded.py", [*CHECKER, POST], repeat)
     beside_floor("all of derivations/", [*CHECKER, "derivations"], few)
     beside_floor("16 other theorems", [*CHECKER, "tests/theorems"], few)
-    pathwise = [sys.executable, HERE / "pathwise.py"]
-    show("equations 3 to 5, in process", *printed(pathwise, repeat), "")
+    pathwise = partial(printed, [sys.executable, HERE / "pathwise.py"])
+    compare("equations 3 to 5, in process", pathwise, partial(process, FLOOR), "the floor", repeat)
     if options.peers:
-        knuckledragger, pepit = (
-            [options.peers, HERE / "peers" / f"with_{n}.py"] for n in ("knuckledragger", "pepit")
-        )
-        runs = [(*printed(pathwise, 1), *printed(knuckledragger, 1)) for _ in range(repeat)]
-        ours, peer = map(statistics.median, zip(*runs, strict=True))
-        show("the same in knuckledragger", peer, f"{peer / ours:5.2f} × ours")
-        runs = [(process([*CHECKER, POST])[0], process(pepit)[0]) for _ in range(few)]
-        ours, peer = map(statistics.median, zip(*runs, strict=True))
-        show("PEPit for T = 40, whole process", peer, f"{peer / ours:5.2f} × unbounded.py")
+        knuckledragger = partial(printed, [options.peers, HERE / "peers" / "with_knuckledragger.py"])
+        compare("the same in knuckledragger", knuckledragger, pathwise, "ours", repeat)
+        pepit = partial(process, [options.peers, HERE / "peers" / "with_pepit.py"])
+        compare("PEPit for T = 40", pepit, partial(process, [*CHECKER, POST]), "unbounded.py", few)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file, right, wrong in [
@@ -116,22 +118,20 @@ def main() -> None:
             ("nesterov.py", "lam[T] >= (T + 1) / 2", "lam[T] >= (T + 2) / 2"),
         ]:
             beside_floor(f"a wrong step in {file}", [*CHECKER, mistaken(folder, file, right, wrong)], few, 1)
-        seconds, floor = recheck(Path(shutil.copy(POST, folder)), repeat)
-        show("a recheck under --watch", seconds, f"{seconds / floor:5.2f} × the floor")
+        under_watch(Path(shutil.copy(POST, folder)), repeat)
         for suffix in ["json", "md", "tex", "html", *(["pdf"] if shutil.which("pdflatex") else [])]:
             beside_floor(f"-o proof.{suffix}", [*CHECKER, POST, "-q", "-o", folder / f"proof.{suffix}"], few)
     beside_floor(
         "--schedule", [*CHECKER, POST, "-q", "--schedule", "eta = alpha/t**p", "--where", "p > 0"], few
     )
     beside_floor("pytest derivations/unbounded.py", [sys.executable, "-m", "pytest", "-q", POST], few)
-    show("a notebook cell, run again and displayed", *printed([sys.executable, "-c", CELL], few), "")
+    cell = partial(printed, [sys.executable, "-c", CELL])
+    compare("a notebook cell, run again and displayed", cell, partial(process, FLOOR), "the floor", few)
     for kind, small, large in ("steps", 100, 1000), ("vectors", 10, 100), ("hypotheses", 10, 100):
-        (base, _), (seconds, memory) = (
-            printed([sys.executable, HERE / "sizes.py", kind, str(n)], few) for n in (small, large)
+        base, measure = (
+            partial(printed, [sys.executable, HERE / "sizes.py", kind, str(n)]) for n in (small, large)
         )
-        show(
-            f"{large} {kind}", seconds, f"{seconds / base:5.1f} × {small} {kind}, {memory / 1024:.0f} MB more"
-        )
+        compare(f"{large} {kind}", measure, base, f"{small} {kind}", few)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Derivations of any size. `python sizes.py KIND SIZE` prints the seconds and kilobytes that one takes."""
+"""Derivations of any size. `python sizes.py KIND SIZE` prints the seconds and megabytes that one takes."""
 
 import gc
 import resource
@@ -7,7 +7,7 @@ import time
 
 from checker import Derivation, dot, norm
 from checker.derivation.ledger import observe
-from checker.kernel.solver import run
+from checker.kernel.solver import CHECK, run
 
 
 def steps(d: Derivation, size: int) -> None:
@@ -30,11 +30,13 @@ def hypotheses(d: Derivation, size: int) -> None:
 
 
 if __name__ == "__main__":
-    run("")
+    run(CHECK)
     gc.freeze()
     memory, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
     with observe(lambda *_: None):
         globals()[sys.argv[1]](derivation := Derivation("Large"), int(sys.argv[2]))
         if not derivation.ok:
             raise SystemExit("not proved")
-    print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory)
+    print(
+        time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 - memory / 1024
+    )

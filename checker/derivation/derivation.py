@@ -237,7 +237,7 @@ class Derivation(Declarations):
             return attempt
 
         before = ledger.previous
-        if on is not None or before is None or claim is None or before in ledger.in_force:
+        if on is not None or before is None or claim is None or before in reversed(ledger.in_force):
             return starting_from(before if on is None else on)
         # A schedule has suspended what the line before rests on, so that line is brought in only if need be.
         if any(isinstance(hint, Line) and isinstance(hint.entry, Step) for hint in hints):

@@ -67,6 +67,7 @@ class Ledger:
         self.entries: list[Entry] = []
         self.context = Context()
         self.in_force: list[Line] = []  # the hypotheses in force, and the steps that rest only on them
+        self.stated: list[Any] = []  # the lines of the hypotheses among those
         self.previous: Line | None = None
         self.by_fact: dict[Fact, Line] = {}
         self.by_name: dict[str, Line] = {}
@@ -114,11 +115,12 @@ class Ledger:
 
     def _bring_into_force(self, line: Line) -> None:
         self.in_force.append(line)
+        self.stated += [line] if isinstance(line.entry, Hypothesis) else []
         self.context = self.context.including([line.fact], _ambient(line))
 
     def restrict(self, lines: Iterable[Line]) -> None:
         """Keep only these lines in force."""
-        kept, self.in_force, self.context = list(lines), [], self.context.emptied()
+        kept, self.in_force, self.stated, self.context = list(lines), [], [], self.context.emptied()
         for line in kept:
             self._bring_into_force(line)
 
@@ -126,9 +128,9 @@ class Ledger:
     def scope(self, suspended: Iterable[Line] = ()) -> Iterator[None]:
         """The hypotheses made inside end with it. Those `suspended` are not in force inside."""
         outer, context, previous = list(self.in_force), self.context, self.previous
+        stated, hypotheses = list(self.stated), dict(self.hypotheses)
         if hidden := frozenset().union(*(line.fact.hypotheses for line in suspended)):
             self.restrict(line for line in outer if hidden.isdisjoint(line.fact.hypotheses))
-        hypotheses = dict(self.hypotheses)
         first, self._depth = len(self.entries), self._depth + 1
         try:
             yield
@@ -136,13 +138,8 @@ class Ledger:
             self._depth -= 1
             self.hypotheses.update(hypotheses)  # a claim that was stated outside too goes by that name again
             made = tuple(entry for entry in self.assumptions if entry in self.entries[first:])
-            self.in_force, self.context, self.previous = outer, context, previous
+            self.in_force, self.stated, self.context, self.previous = outer, stated, context, previous
             self.record(EndOfScope(here(), made))
-
-    @property
-    def stated(self) -> list[Any]:
-        """The lines of the hypotheses in force."""
-        return [line for line in self.in_force if isinstance(line.entry, Hypothesis)]
 
     @property
     def assumptions(self) -> list[Hypothesis]:
