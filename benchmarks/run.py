@@ -52,7 +52,7 @@ def printed(command: list) -> list[float]:
 
 
 def compare(name: str, measure: Measure, reference: Measure, what: str, repeat: int) -> None:
-    """The two take turns, and each run is set against its neighbour, so that a change of load touches both."""
+    """The two take turns, and each run is set against its neighbour, since the load may change."""
     measure()
     runs = [(reference()[0], *measure()) for _ in range(repeat)]
     _, seconds, *memory = map(statistics.median, zip(*runs, strict=True))
