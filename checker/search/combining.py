@@ -13,9 +13,9 @@ from checker.terms import FALSE, ONE, TRUE, Eq, Term, relation
 
 from . import remainders, tuning
 from .context import Leftover, Prover, Stuck
-from .gathering import Problem
 from .multipliers import FORBIDDEN, Column, Rows, System
 from .points import Point, admissible
+from .problems import Problem
 from .scalars import prove_scalar
 from .shapes import as_fraction, is_geometric, is_scalar_relation, operators, unknowns
 

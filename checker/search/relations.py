@@ -25,10 +25,11 @@ from checker.terms import (
     relation,
 )
 
-from . import alignment
 from .combining import Combiner
 from .context import Context, OutOfWork, Prover, Stuck, Unproved
-from .gathering import Problem, gather
+from .forms import forms
+from .gathering import gather
+from .problems import Problem
 from .schemas import Schema, schemas
 from .shapes import SPARE, is_closed, is_geometric, operators, scalar_parts, subterms, unique, unknowns
 
@@ -160,7 +161,7 @@ class Search:
         if self.depth and problem.is_hopeless():
             return
         combiners: list[Combiner] = []
-        for form in alignment.forms(problem):
+        for form in forms(problem):
             combiners.append(Combiner(form, self.indices, self._deeper, self.depth))
             yield combiners[-1].at_once
         yield from (combiner.admissibly for combiner in combiners[::-1][:2])
