@@ -45,9 +45,7 @@ class Declarations:
         return horizon()
 
     def indices(self, names: str, start: object = 1, end: object = None, latex: Any = None) -> Any:
-        """Integers from `start`, up to `end` if it is given. A line holds for every value of those it
-        mentions.
-        """
+        """Integers from `start` to `end`. A line holds for every value of those that it mentions."""
         indices = [symbol() for symbol in self._declare(names, Symbol("", INTEGER), latex)]
         for index in indices:
             self._ranges[index] = _range(index, start, end)
@@ -155,9 +153,7 @@ class Declarations:
     def _closed(
         self, claim: object, for_all: object = (), where: object = (), only_mentioned: bool = False
     ) -> Term:
-        """The claim for all values of its indices and of the variables `for_all`, `where` some conditions
-        hold.
-        """
+        """The claim for all values of its indices and of `for_all`, `where` some conditions hold."""
         body, conditions = _claim(claim), [_claim(condition) for condition in listed(where)]
         chosen: dict[Term, tuple[Term, ...]] = {}
         for item in [for_all] if _is_range(for_all) else listed(for_all):

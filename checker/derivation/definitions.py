@@ -1,6 +1,4 @@
-"""Telling a definition from an assumption in disguise: it is explicit or a well-founded recursion, and made
-once.
-"""
+"""A definition is explicit or a well-founded recursion, and is made once. Anything else is an assumption."""
 
 from __future__ import annotations
 

@@ -144,9 +144,7 @@ class Derivation(Declarations):
     def lemma(
         self, name: str, claim: object, by: object = (), *, for_all: object = (), where: object = ()
     ) -> Line:
-        """A step to one side: it does not start from the line before, and the next step does not start from
-        it.
-        """
+        """A step to one side: it does not start from the line before, and the next step skips it."""
         previous, self._ledger.previous = self._ledger.previous, None
         try:
             return self.step(name, claim, by, for_all=for_all, where=where)
@@ -163,9 +161,7 @@ class Derivation(Declarations):
         for_all: object = (),
         where: object = (),
     ) -> Line:
-        """Check `first = b <= c ...`, given as links `("=", b, by)`, `("<=", c, by)`. The line relates its
-        ends.
-        """
+        """Check `first = b <= c`, given as `("=", b, by), ("<=", c, by)`. The line relates its ends."""
         self._ledger.claim_name(name)
         chain = Chain(lift(first), links, lambda claim: self._closed(claim, for_all, where))
         attempts = [self._attempt(claim, by, on) for claim, by in chain.links]
@@ -184,9 +180,7 @@ class Derivation(Declarations):
     def rate(
         self, bound: Line, schedule: Mapping[Term, object], where: object = (), expect: object = None
     ) -> Rates:
-        """Derive the order and the leading term of a bound under a schedule. `expect` is only compared with
-        it.
-        """
+        """Derive the leading term of a bound under a schedule. `expect` is only compared with it."""
         from checker import rates
 
         from .questions import rate_question

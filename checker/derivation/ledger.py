@@ -197,9 +197,7 @@ class Ledger:
 
 
 def _ambient(line: Line) -> Callable[[Schema], bool]:
-    """Side conditions use the scalar hypotheses, the definitions, and the steps that give a sign or a
-    membership.
-    """
+    """Side conditions use scalar hypotheses, definitions, and steps that give a sign or membership."""
     if isinstance(line.entry, Step):
         return is_sign if line.entry.verdict not in ("refuted", "invalid") else lambda schema: False
     return is_routine

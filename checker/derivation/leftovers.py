@@ -25,9 +25,7 @@ MAX_TERMS = 200  # of a leftover that is worth tidying
 
 
 def leftover(attempt: Attempt, claim: Term) -> Term | None:
-    """The shortest remainder of the whole claim that the search reached, with as much as it could of what is
-    cited.
-    """
+    """The shortest remainder of the whole claim that the search reached."""
     relations = [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
     whole = [difference(relation)[1].term() for relation in relations]
     reached = unique(
@@ -41,9 +39,7 @@ def leftover(attempt: Attempt, claim: Term) -> Term | None:
 
 
 def as_written(poly: Poly, sources: Sequence[Term]) -> Term:
-    """The polynomial, with each norm, inner product, sum or abbreviation of the sources put back that
-    shortens it.
-    """
+    """The polynomial, with each norm, product, sum or abbreviation put back that shortens it."""
     parts = unique(part for source in sources for part in outside_binders(source) if _is_unit(part))
     found: list[Signed] = []
     for part in (

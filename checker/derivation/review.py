@@ -35,9 +35,7 @@ def check_defined(ledger: Ledger, line: Line) -> None:
 
 
 def tied_horizon(ledger: Ledger, fact: Fact) -> Message | None:
-    """Objects to a claim that lets a horizon vary while it holds fixed something that depends on that
-    horizon.
-    """
+    """Objects to a claim that lets a horizon vary but holds fixed something that depends on it."""
     for binder in (part for part in subterms(fact.claim) if part.op in LIMITS or part.op == "forall"):
         horizon = binder.parts[0]
         if horizon.sort is not INTEGER or horizon.head not in ledger.context.mentioned:

@@ -74,8 +74,9 @@ def branches(choice: Term) -> Fact:
 
 
 def unit_vector(vector: Symbol, fact: Fact) -> Fact:
-    """P, under the hypothesis ‖e‖ = 1 ⊢ P, without it; if nothing else mentions e. The dimension is at least
-    1.
+    """P, under the hypothesis ‖e‖ = 1 ⊢ P, without it; if nothing else mentions e.
+
+    This is where the dimension is taken to be at least 1.
     """
     others = fact.hypotheses - {Eq(norm(vector()), 1)}
     require(vector().is_variable, "this is not a variable")

@@ -36,9 +36,7 @@ def argmin(
 def prox(
     d: Derivation, h: Symbol, eta: Term, on: Symbol | None = None, name: str = "prox"
 ) -> tuple[Any, Line]:
-    """Assumes that h is convex and that its proximal map P exists. Proves that (v - P(v))/eta is a
-    subgradient there.
-    """
+    """Assumes that h is convex with proximal map P. Proves that (v - P(v))/eta is a subgradient."""
     chords = convex_on_segments(d, h, on)
     P, least = argmin(d, name, lambda centre, point: h(point) + norm(point - centre) ** 2 / (2 * eta), on)
     inside = [In(u, on)] if on else []

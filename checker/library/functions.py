@@ -53,9 +53,7 @@ class Function:
         return averaged
 
     def assume(self, name: str, claim: Callable[[Any, Any], Term]) -> Line:
-        """Assume `claim(f, g)`, written in the points u and v, of each member f of the family and its
-        gradient g.
-        """
+        """Assume `claim(f, g)`, in the points u and v, of each member f and its gradient g."""
         body = claim(partial(self.value, *self.family), partial(self.gradient, *self.family))
         points = [point for point in (u, v) if point.head in body.free]
         inside = [In(point, self.domain) for point in points] if self.domain else []

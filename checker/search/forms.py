@@ -99,9 +99,7 @@ def _shared_powers(problem: Problem) -> list[Fact]:
 
 
 def _singled_out(problem: Problem) -> list[Fact]:
-    """Each sum in the goal of which one term also stands there alone, as that term and the sums on either
-    side.
-    """
+    """Each sum of which one term also stands alone in the goal, split around that term."""
     context, goal = problem.context, problem.claims[0]
     alone = [part for part in outside_binders(goal) if part.op == "apply"]
     places = unique(index for part in alone for index in part.parts if index.sort is INTEGER)

@@ -117,9 +117,7 @@ def _coordinates(vector: Term) -> dict[kernel.Monomial, Poly]:
 
 
 def _decomposed(vector: Term, others: Sequence[Term]) -> list[tuple[Poly, Term]]:
-    """Multiples of the others that add up to the vector, the longest of them preferred. Empty if there are
-    none.
-    """
+    """Multiples of the others that add up to the vector, the longest preferred. Empty if none do."""
     # Each vector is reduced by those before it. A variable of its own records what was taken off.
     tags = {Symbol("tag", VECTOR)(): other for other in sorted(others, key=lambda v: -len(_coordinates(v)))}
     basis: list[tuple[kernel.Monomial, Poly]] = []
@@ -137,9 +135,7 @@ def _is_vector(base: Term) -> bool:
 
 
 def _triangle(context: Context, vector: Term, parts: Sequence[tuple[Poly, Term]]) -> Fact:
-    """‖z‖² is the sum of the inner products of z with its parts, and each of those is at most ‖z‖ times a
-    norm.
-    """
+    """‖z‖² is the sum of the inner products of z with its parts, each at most ‖z‖ times a norm."""
     bounds = [_part(context, vector, as_fraction(coefficient), part) for coefficient, part in parts]
     total = reduce(add, (size for size, _ in bounds))
     rule = kernel.instantiate(kernel.instantiate(_cancellation(), norm(vector)), total)

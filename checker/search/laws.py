@@ -77,9 +77,7 @@ def _instances(parts: Sequence[Term]) -> Iterator[Fact]:
 
 
 def of_tangents(context: Context, parts: Sequence[Term]) -> Iterator[Fact]:
-    """Each power against its tangent at 1, and at the base of any power whose exponent differs by a whole
-    number.
-    """
+    """Each power against its tangent at the base of a like power or, if there is none, at 1."""
     powers = [part.parts for part in parts if part.op == "pow" and part.parts[0].free][:MAX_ARGUMENTS]
     for base, exponent in powers:
         points = [

@@ -127,9 +127,7 @@ class Schema:
         return sorted(scored, key=lambda pair: pair[0])
 
     def by_name(self, written: Sequence[Term]) -> Iterator[Binding]:
-        """The values at which an abbreviation in the conclusion, applied to all the variables, is written
-        elsewhere.
-        """
+        """The values at which an abbreviation of all the variables is written elsewhere."""
         for pattern in subterms(self.conclusion) if len(self.variables) > 1 else ():
             if pattern.unfolded is not None and set(pattern.parts) == set(self.variables):
                 yield from (

@@ -122,9 +122,7 @@ def under(
     needs: Callable[[Term], Sequence[Term]] = lambda claim: (),
     extra: Sequence[Term] = (),
 ) -> Fact:
-    """Change a conclusion under its quantifiers. Its conditions, and what the change `needs`, stay
-    conditions.
-    """
+    """Change a conclusion under its quantifiers. What the change `needs` joins its conditions."""
     binding = {variable: (values or {}).get(variable, variable) for variable in schema.variables}
     conclusion = schema.put(schema.conclusion, binding)
     conditions = unique(

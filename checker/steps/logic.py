@@ -43,9 +43,7 @@ def cases(*conditions: object) -> Move:
 
 
 def induction(index: Term, start: object = None, down: bool = False) -> Move:
-    """Induction on an index or a horizon, from the start of its range or from `start`. `down` goes the other
-    way.
-    """
+    """Induction on an index or a horizon, from the start of its range or from `start`, or `down`."""
     if not isinstance(index, Term) or not index.is_variable or index.sort is not INTEGER:
         raise InputError("induction is on an index or a horizon")
 

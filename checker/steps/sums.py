@@ -229,9 +229,7 @@ def by_parts(
 
 
 def swap(summation: Term) -> Move:
-    """Exchange the order of a double sum. An inner limit may be the outer index plus or minus something
-    fixed.
-    """
+    """Exchange the order of a double sum. An inner limit may be a shift of the outer index."""
     summation = written_sum(summation)
     i, body, *outer = summation.parts
     inner = _inner_sum(body)

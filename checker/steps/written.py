@@ -22,9 +22,7 @@ def summands(term: Term, sign: int = 1) -> list[Signed]:
 
 
 def opened(term: Term) -> list[Signed]:
-    """The summands, with a factor or a divisor taken into its last bracket. An index such as t + 1 stays
-    whole.
-    """
+    """The summands, with each factor or divisor taken into its last bracket. t + 1 stays whole."""
     found = []
     for sign, summand in summands(term):
         inside = list(enumerate(summand.parts))[: {"mul": None, "div": 1}.get(summand.op, 0)]
