@@ -35,7 +35,7 @@ pathwise = d.step(
 )
 
 d = Derivation("AdaGrad-Norm, in expectation")
-d.note("This holds for any fixed point x* of C, and so for the minimiser.")
+d.note("This holds for any given x* of C, and so for the minimiser.")
 T, t, (R, G), C = d.horizon("T"), d.indices("t", start=1), d.scalars("R G", positive=True), d.sets("C")
 xi, x_star = d.samples("xi"), d.vectors("x_star")
 loss = Function(d, "ell", gradient="g", per=xi, on=C)

@@ -8,7 +8,7 @@ from checker.library import Function, bounded_second_moment, convex
 from checker.steps import jensen, substitute
 
 d = Derivation("The averaged iterate of SGD")
-d.note("This holds for any fixed point x*, and so for a minimiser.")
+d.note("This holds for any given x*, and so for a minimiser.")
 T = d.horizon("T")
 t = d.indices("t", start=1, end=T)
 G, alpha = d.scalars("G alpha", positive=True)

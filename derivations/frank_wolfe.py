@@ -5,7 +5,7 @@ from checker.library import Function, argmin, convex, convex_set, diameter, smoo
 from checker.steps import convexity, induction
 
 d = Derivation("The Frank–Wolfe method")
-d.note("This holds for any fixed point x* of C, and so for a minimiser.")
+d.note("This holds for any given x* of C, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=0)
 L, R = d.scalars("L", positive=True), d.scalars("R")
 (x, s), x_star, C = d.sequences("x s", vector=True), d.vectors("x_star"), d.sets("C")

@@ -5,7 +5,7 @@ from checker.library import Function, convex, smooth
 from checker.steps import convexity, expand_norm, monotone, telescope
 
 d = Derivation("Gradient descent, smooth and convex")
-d.note("This holds for any fixed point x*, and so for a minimiser.")
+d.note("This holds for any given x*, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=0)
 L, eta = d.scalars("L eta", positive=True)
 x, x_star = d.iterates("x", start=0), d.vectors("x_star")

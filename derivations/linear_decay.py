@@ -7,7 +7,7 @@ from checker.library import Function, bounded_second_moment, convex
 from checker.steps import substitute, summed, swap, telescope
 
 d = Derivation("The last iterate of SGD under linear decay")
-d.note("This holds for any fixed point x*, and so for a minimiser.")
+d.note("This holds for any given x*, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=1)
 G, alpha = d.scalars("G alpha", positive=True)
 eta, xi = d.sequences("eta"), d.samples("xi")

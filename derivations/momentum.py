@@ -5,7 +5,7 @@ from checker.library import Function, bounded_second_moment, convex
 from checker.steps import convexity, expand_norm, expectation, substitute, telescope
 
 d = Derivation("SGD with momentum: the last iterate")
-d.note("This holds for any fixed point x*, and so for a minimiser.")
+d.note("This holds for any given x*, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=1)
 G, eta = d.scalars("G eta", positive=True)
 xi, x, x_star = d.samples("xi"), d.iterates("x", start=1), d.vectors("x_star")

@@ -5,7 +5,7 @@ from checker.library import Function, convex, smooth
 from checker.steps import convexity, expand_norm, induction
 
 d = Derivation("Nesterov's accelerated gradient method")
-d.note("This holds for any fixed point x*, and so for a minimiser.")
+d.note("This holds for any given x*, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=0)
 L, lam = d.scalars("L", positive=True), d.sequences("lambda")
 (x, y, z), x_star = d.sequences("x y z", vector=True), d.vectors("x_star")

@@ -5,9 +5,7 @@ from checker.library import Function, convex, prox, smooth
 from checker.steps import monotone, telescope
 
 d = Derivation("The proximal gradient method")
-d.note(
-    "h is real on its domain and +∞ off it. This holds for any fixed point x* there, and so for a minimiser."
-)
+d.note("h is real on its domain and +∞ off it. This holds for any given x* there, and so for a minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=0)
 L, eta = d.scalars("L eta", positive=True)
 x, (x_star, u), dom = d.sequences("x", vector=True), d.vectors("x_star u"), d.sets("dom_h")

@@ -12,7 +12,7 @@ from checker.library import (
 from checker.steps import convexity, expectation, jensen, substitute, telescope
 
 d = Derivation("Projected SGD, strongly convex")
-d.note("This holds for any fixed point x* of C, and so for the minimiser.")
+d.note("This holds for any given x* of C, and so for the minimiser.")
 T, t = d.horizon("T"), d.indices("t", start=1)
 G, mu = d.scalars("G"), d.scalars("mu", positive=True)
 eta, xi, C = d.sequences("eta"), d.samples("xi"), d.sets("C")
