@@ -16,7 +16,6 @@ from checker.search.context import OutOfWork, hypothesis
 from checker.search.schemas import schemas
 from checker.search.shapes import (
     is_geometric,
-    is_scalar_relation,
     operators,
     subterms,
     unique,
@@ -31,6 +30,7 @@ from checker.terms import INTEGER, Implies, InputError, Term, make
 from . import conditions
 from .checking import Attempt
 from .ledger import Ledger
+from .leftovers import scalar_relations
 from .lines import Line
 
 TRIAL_WORK = 300
@@ -172,13 +172,15 @@ def _random_factor(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Me
 
 def _lone_factors(claim: Term, expectation: Term) -> list[Term]:
     """The factors that stand outside every E, or alone under one, in the claim."""
-    atoms = [base for r in _relations(claim) for base in difference(r)[1].atoms if base is not expectation]
+    atoms = [
+        base for r in scalar_relations(claim) for base in difference(r)[1].atoms if base is not expectation
+    ]
     return [base.parts[0] if base.op == "expect" else base for base in atoms]
 
 
 def _outside_range(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
     for condition in unique(c for _, c in attempt.trail.missing if conditions.is_range(c)):
-        for relation in _relations(claim):
+        for relation in scalar_relations(claim):
             fits = condition.free and condition.free <= relation.free | ledger.context.mentioned
             if fits and _follows(attempt, _replaced(claim, relation, Implies(condition, relation))):
                 where = conditions.two_sided(condition)
@@ -192,17 +194,13 @@ def _missing_condition(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
             yield ("This needs a condition that is not known: ", condition, ".")
 
 
-def _relations(claim: Term) -> list[Term]:
-    return [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
-
-
 def _replaced(term: Term, old: Term, new: Term) -> Term:
     return edited(term, {old: new}.get)
 
 
 def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
     """Each term of the claim, times the number that would take it out of a leftover."""
-    for relation in _relations(claim):
+    for relation in scalar_relations(claim):
         leftovers = unique(
             [*(term for _, term, _ in attempt.trail.leftovers), difference(relation)[1].term()]
         )
@@ -231,7 +229,7 @@ def _wrong_coefficient(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterato
 
 def _reversed(ledger: Ledger, attempt: Attempt, claim: Term) -> Iterator[Message]:
     others = {"<": ["<=", ">"], ">": [">=", "<"], "<=": [">="], ">=": ["<="], "=": ["<=", ">="]}
-    for relation in _relations(claim):
+    for relation in scalar_relations(claim):
         for changed in (make(op, *relation.parts) for op in others[relation.op]):
             if _follows(attempt, _replaced(claim, relation, changed)):
                 yield ("What follows is ", changed, ".")

@@ -10,6 +10,7 @@ from checker.search.schemas import schemas
 from checker.search.shapes import (
     as_fraction,
     is_geometric,
+    is_own_product,
     is_scalar_relation,
     outside_binders,
     reduced,
@@ -24,9 +25,14 @@ from .checking import Attempt
 MAX_TERMS = 200  # of a leftover that is worth tidying
 
 
+def scalar_relations(claim: Term) -> list[Term]:
+    """Those that a claim states, under its quantifiers."""
+    return [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
+
+
 def leftover(attempt: Attempt, claim: Term) -> Term | None:
     """The shortest remainder of the whole claim that the search reached."""
-    relations = [s.conclusion for s in schemas(kernel.assume(claim)) if is_scalar_relation(s.conclusion)]
+    relations = scalar_relations(claim)
     whole = [difference(relation)[1].term() for relation in relations]
     reached = unique(
         term for _, term, is_whole in attempt.trail.leftovers if is_whole and term not in (*whole, ZERO)
@@ -45,11 +51,12 @@ def as_written(poly: Poly, sources: Sequence[Term]) -> Term:
     for part in (
         sorted(parts, key=lambda part: -len(normal(part).terms)) if len(poly.terms) < MAX_TERMS else ()
     ):
+        rows = _rows(poly)
         for row, entry in _rows(normal(part)).items():
-            if row and row in _rows(poly):
-                ratio = reduced(_rows(poly)[row] * entry.inverse())
+            if row and row in rows:
+                ratio = reduced(rows[row] * entry.inverse())
                 rest = poly - ratio * normal(part)
-                if len(_rows(rest)) < len(_rows(poly)):
+                if len(_rows(rest)) < len(rows):
                     found.append(_multiple(ratio, part))
                     poly = rest
                     break
@@ -62,7 +69,7 @@ def _with_norms(term: Term, sources: Sequence[Term]) -> Term:
     norms = {canonical(part): part for source in sources for part in subterms(source) if part.op == "norm"}
 
     def norm_for(part: Term) -> Term | None:
-        if part.op == "sqrt" and (square := part.parts[0]).op == "dot" and len(set(square.parts)) == 1:
+        if part.op == "sqrt" and is_own_product(square := part.parts[0]):
             return norm(square.parts[0])
         return norms.get(part)
 

@@ -55,10 +55,7 @@ def rate_question(
 
 
 def _gives_a_value(schema: Schema, sequence: Symbol) -> bool:
-    left = schema.conclusion.parts[0] if schema.conclusion.op == "=" else schema.conclusion
-    return (
-        schema.conclusion.op == "="
-        and left.op == "apply"
-        and left.unfolded is None
-        and left.head is not sequence
-    )
+    if schema.conclusion.op != "=":
+        return False
+    left = schema.conclusion.parts[0]
+    return left.op == "apply" and left.unfolded is None and left.head is not sequence

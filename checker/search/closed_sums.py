@@ -15,6 +15,7 @@ from checker.terms import ONE, Eq, Ne, Term, between, put
 
 from .context import Context, Stuck
 from .rewriting import rewritten_from
+from .rules import sum_of
 from .shapes import (
     is_closed,
     slope,
@@ -48,16 +49,10 @@ def _geometric(context: Context, summation: Term) -> list[Fact]:
     # Each term is a multiple of the difference between the lower of two neighbouring powers and the higher.
     lower, higher = (canonical(exponent + step) for step in (0, 1))
     potential = ratio**lower / (ratio - 1) if line[0] > 0 else ratio**higher / (1 - ratio)
-    covered, pointwise = (
-        between(index, *limits),
-        Eq(ratio**exponent, put(potential, index, index + 1) - potential),
-    )
-    inner = context.assuming(covered)
+    pointwise = Eq(ratio**exponent, put(potential, index, index + 1) - potential)
+    inner = context.assuming(between(index, *limits))
     law = inner.met(kernel.law("product of powers", ratio, lower, ONE))
-    each = kernel.generalise(
-        index, kernel.discharge(covered, kernel.combine(pointwise, [(ONE / (1 - ratio), law)], inner.need))
-    )
-    summed = kernel.detach(kernel.termwise(pointwise, index, *limits), each)
+    summed = sum_of(kernel.combine(pointwise, [(ONE / (1 - ratio), law)], inner.need), index, *limits)
     telescoped = context.met(kernel.telescope(potential, index, *limits))
     return [rewritten_from(context, summation, kernel.transitive(summed, telescoped))]
 
@@ -78,12 +73,9 @@ def partial_fractions(context: Context, sums: Sequence[Term]) -> list[Fact]:
         term = summation.at(index)
         parts = _apart(normal(term), index)
         if parts.terms != normal(term).terms:
-            covered, pointwise = between(index, *limits), Eq(term, parts.term())
             with suppress(Stuck):
-                each = kernel.discharge(covered, kernel.evaluate(pointwise, context.assuming(covered).need))
-                summed = kernel.detach(
-                    kernel.termwise(pointwise, index, *limits), kernel.generalise(index, each)
-                )
+                each = kernel.evaluate(Eq(term, parts.term()), context.assuming(between(index, *limits)).need)
+                summed = sum_of(each, index, *limits)
                 equations.append(rewritten_from(context, summation, summed))
     return equations
 

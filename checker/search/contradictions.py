@@ -34,9 +34,20 @@ from checker.terms import (
 from . import laws
 from .context import STRUCTURE, Context, Stuck
 from .rewriting import Rewriter, Rewritten
+from .rules import mean_of
 from .scalars import follows, prove_scalar
 from .schemas import Schema, bound_samples, schemas
-from .shapes import SPARE, is_geometric, operators, outside_binders, subterms, unique, unknowns, variables
+from .shapes import (
+    SPARE,
+    is_geometric,
+    is_own_product,
+    operators,
+    outside_binders,
+    subterms,
+    unique,
+    unknowns,
+    variables,
+)
 
 MAX_INSTANCES = 12  # of each hypothesis
 
@@ -161,13 +172,12 @@ def _bounds_a_size(schema: Schema) -> bool:
     if schema.conclusion.op not in ORDERS or schema.curvature is not None:
         return False
     smaller = schema.conclusion.parts[">" in schema.conclusion.op]
-    squares = (p for p in subterms(smaller) if p.op == "dot" and p.parts[0] is p.parts[1])
-    return not operators(smaller).isdisjoint(("norm", "abs")) or next(squares, None) is not None
+    return not operators(smaller).isdisjoint(("norm", "abs")) or any(map(is_own_product, subterms(smaller)))
 
 
 def _averaged(fact: Fact) -> Fact:
     sample = SPARE[SAMPLE]
-    return kernel.average(kernel.generalise(sample, fact)) if sample.head in fact.claim.free else fact
+    return mean_of(fact, sample) if sample.head in fact.claim.free else fact
 
 
 def _clash(context: Context, facts: list[Fact], direction: Term) -> Fact:
@@ -176,12 +186,7 @@ def _clash(context: Context, facts: list[Fact], direction: Term) -> Fact:
     equations = [
         s for fact in facts for s in schemas(fact) if s.subject is not None and s.subject.sort is VECTOR
     ]
-    squares = (
-        p
-        for fact in facts
-        for p in subterms(canonical(fact.claim))
-        if p.op == "dot" and len(set(p.parts)) == 1
-    )
+    squares = (p for fact in facts for p in subterms(canonical(fact.claim)) if is_own_product(p))
     norms = (canonical(p.parts[0]) for fact in facts for p in outside_binders(fact.claim) if p.op == "norm")
     for vector in unique([*(square.parts[0] for square in squares), *norms]):
         if any(part.op == "apply" and part.parts for part in subterms(vector)):
@@ -189,9 +194,7 @@ def _clash(context: Context, facts: list[Fact], direction: Term) -> Fact:
             for sample in bound_samples(vector):
                 along = mean(sample, along)
             square = kernel.square(vector - along * direction)
-            for sample in bound_samples(square.claim):
-                square = kernel.average(kernel.generalise(sample, square))
-            facts.append(square)
+            facts.append(mean_of(square, *bound_samples(square.claim)))
     rewriter = Rewriter(context, [*schemas(unit), *equations], tower=False)
     facts = [Rewritten(fact.claim, fact.claim).by(rewriter).forward(context, fact) for fact in facts]
     return prove_scalar(context, FALSE, [fact for fact in facts if canonical(fact.claim) is not TRUE])

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from checker import kernel
 from checker.kernel import Fact, canonical, normal
@@ -46,7 +45,7 @@ def forms(problem: Problem) -> Iterator[Problem]:
     with their indices shifted alike first; and with a term taken out of them.
     """
     if equations := [*_shared_powers(problem), *_shared_arguments(problem)]:
-        problem = replace(problem.by(partial(_among, equations), once=True), is_aligned=False)
+        problem = _with(problem, equations)
     yield (original := problem)
     cancelling: list[Stage] = [partial_fractions, closed_forms, shifted_to_match, peeled_to_match, nested]
     seen = {problem.claims}
@@ -56,12 +55,12 @@ def forms(problem: Problem) -> Iterator[Problem]:
             found = (stage(problem.context, sums) for stage in stages)
             if not (equations := next((some for some in found if some), [])):
                 break
-            problem = problem.by(partial(_among, equations), once=True).by(problem.rewriter)
+            problem = _with(problem, equations).by(problem.rewriter)
         if problem.claims not in seen:
             seen.add(problem.claims)
-            yield problem
+            yield replace(problem, is_aligned=True)
     if equations := _singled_out(original):
-        yield original.by(partial(_among, equations), once=True)
+        yield replace(_with(original, equations), is_aligned=True)
 
 
 def _shared_arguments(problem: Problem) -> list[Fact]:
@@ -116,8 +115,9 @@ def _singled_out(problem: Problem) -> list[Fact]:
     return equations
 
 
-def _among(equations: Sequence[Fact], claim: Term) -> list[Fact]:
-    return [equation for equation in equations if equation.claim.parts[0] in subterms(claim)]
+def _with(problem: Problem, equations: Sequence[Fact]) -> Problem:
+    """Each equation put in once, in the claims that hold its left side."""
+    return problem.by(lambda claim: [e for e in equations if e.claim.parts[0] in subterms(claim)], once=True)
 
 
 def _sums_in(claims: Iterable[Term]) -> tuple[Term, ...]:

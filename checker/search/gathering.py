@@ -43,7 +43,7 @@ def gather(
     premises: dict[Term, Premise] = {}
 
     def admit(fact: Fact, is_square: bool = False) -> None:
-        for lifted in supplements.averaged(context, fact, "expect" in kinds, goal.random):
+        for lifted in supplements.averaged(fact, "expect" in kinds, goal.random):
             if lifted.claim not in premises:
                 context.trail.spend(1)
                 form = Rewritten(lifted.claim, lifted.claim).by(rewriter)

@@ -30,7 +30,8 @@ from checker.terms import (
 )  # fmt: skip
 
 from .context import Context, Stuck
-from .shapes import SPARE, as_fraction, reduced
+from .rules import discharged, mean_of, sum_of
+from .shapes import SPARE, as_fraction, coordinates, reduced
 
 MAX_VECTORS = 8  # among which a vector is decomposed
 
@@ -56,9 +57,7 @@ def cauchy_schwarz(context: Context, u: Term, v: Term, over: Any = None) -> Fact
         if over is E:
             fact = kernel.expectation(fact)
         elif over is not None:
-            index, lower, upper = map(lift, over)
-            each = kernel.generalise(index, kernel.discharge(between(index, lower, upper), fact))
-            fact = kernel.detach(kernel.termwise(fact.claim, index, lower, upper), each)
+            fact = sum_of(fact, *map(lift, over))
         return kernel.restate(fact, value >= 0, context.need)
 
     first, _, second = entries = gram_entries(u, v, over)
@@ -71,8 +70,7 @@ def cauchy_schwarz(context: Context, u: Term, v: Term, over: Any = None) -> Fact
 
 
 def _lemma(variables: Sequence[Term], premises: Sequence[Term], fact: Fact) -> Fact:
-    for premise in reversed(premises):
-        fact = kernel.discharge(premise, fact)
+    fact = discharged(fact, premises)
     for variable in reversed(variables):
         fact = kernel.generalise(variable, fact)
     return fact
@@ -103,7 +101,7 @@ def _cancellation() -> Fact:
 
 def triangles(context: Context, vector: Term, others: Sequence[Term]) -> Iterator[Fact]:
     """Bounds on the norm of a vector: as a combination of the `others`, and of its own terms."""
-    own = [(coefficient, row[0][0]) for row, coefficient in _coordinates(vector).items()]
+    own = [(coefficient, row[0][0]) for row, coefficient in coordinates(normal(vector)).items()]
     for parts in _decomposed(vector, others[:MAX_VECTORS]), own:
         if parts and (
             len(parts) > 1 or parts[0][0].value != 1 or parts[0][1].op in ("sum", "expect", "mean")
@@ -112,26 +110,20 @@ def triangles(context: Context, vector: Term, others: Sequence[Term]) -> Iterato
                 yield _triangle(context, vector, parts)
 
 
-def _coordinates(vector: Term) -> dict[kernel.Monomial, Poly]:
-    return normal(vector).split(_is_vector)
-
-
 def _decomposed(vector: Term, others: Sequence[Term]) -> list[tuple[Poly, Term]]:
     """Multiples of the others that add up to the vector, the longest preferred. Empty if none do."""
     # Each vector is reduced by those before it. A variable of its own records what was taken off.
-    tags = {Symbol("tag", VECTOR)(): other for other in sorted(others, key=lambda v: -len(_coordinates(v)))}
+    tags = {
+        Symbol("tag", VECTOR)(): other for other in sorted(others, key=lambda v: -len(coordinates(normal(v))))
+    }
     basis: list[tuple[kernel.Monomial, Poly]] = []
     for poly in (*(normal(other - tag) for tag, other in tags.items()), normal(vector)):
         for row, pivot in basis:
-            poly -= poly.split(_is_vector).get(row, constant(0)) * pivot
-        rows = {row: reduced(c) for row, c in poly.split(_is_vector).items() if not c.is_zero}
+            poly -= coordinates(poly).get(row, constant(0)) * pivot
+        rows = {row: reduced(c) for row, c in coordinates(poly).items() if not c.is_zero}
         if (row := next((row for row in rows if row[0][0] not in tags), ())) != ():
             basis.append((row, poly * rows[row].inverse()))
     return [] if row else [(coefficient, tags[tag[0][0]]) for tag, coefficient in rows.items()]
-
-
-def _is_vector(base: Term) -> bool:
-    return base.sort is VECTOR
 
 
 def _triangle(context: Context, vector: Term, parts: Sequence[tuple[Poly, Term]]) -> Fact:
@@ -167,13 +159,11 @@ def _inside(context: Context, whole: Term, factor: Term, average: Term) -> tuple
     term = average.parts[0] if variable is None else average.at(variable)
     covered = between(variable, *average.parts[2:]) if variable is not None and average.op == "sum" else None
     inner = context if covered is None else context.assuming(covered)
-    ((row, weight),) = _coordinates(canonical(term)).items()
+    ((row, weight),) = coordinates(normal(canonical(term))).items()
     fact = _scaled(inner, whole, factor * as_fraction(weight), row[0][0])
     size = abs(factor * as_fraction(weight)) * norm(row[0][0])
     if variable is None:
         return E(size), kernel.expectation(fact)
-    if covered is None:
-        return average.with_parts(variable, size), kernel.average(kernel.generalise(variable, fact))
-    each = kernel.generalise(variable, kernel.discharge(covered, fact))
-    summed = kernel.detach(kernel.termwise(fact.claim, variable, *average.parts[2:]), each)
-    return average.with_parts(variable, size, *average.parts[2:]), summed
+    limits = average.parts[2:]
+    averaged = sum_of(fact, variable, *limits) if limits else mean_of(fact, variable)
+    return average.with_parts(variable, size, *limits), averaged

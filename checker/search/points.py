@@ -13,7 +13,7 @@ from checker.terms import INTEGER, Term
 
 from .context import Context
 from .scalars import relevant
-from .shapes import scalar_parts, unique
+from .shapes import is_own_product, scalar_parts, unique
 
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": lambda a: math.sqrt(abs(a)), "log": math.log, "exp": math.exp, "pow": math.pow,
@@ -38,7 +38,7 @@ class Point:
 
     def _value(self, atom: Term) -> float:
         if atom not in self.values:
-            square = atom.op == "dot" and atom.parts[0] is atom.parts[1]
+            square = is_own_product(atom)
             value = _jitter(atom) * (5.0 if atom.sort is INTEGER or square else 0.25)
             if atom.op == "add":
                 value = self(normal(atom))

@@ -44,7 +44,7 @@ class Problem:
 
     def by(self, equations: Equations, once: bool = False) -> Problem:
         premises = tuple(replace(p, form=p.form.by(equations, once)) for p in self.premises)
-        return replace(self, goal=self.goal.by(equations, once), premises=premises, is_aligned=True)
+        return replace(self, goal=self.goal.by(equations, once), premises=premises)
 
     def facts(self, premises: Sequence[Premise]) -> list[Fact]:
         facts = []

@@ -13,6 +13,7 @@ from checker.kernel.polynomial import UNIT, atom, constant, product, total
 from checker.terms import ONE, SAMPLE, ZERO, Eq, Term, between, relation
 
 from .context import Context, Prover, Stuck
+from .rules import mean_of, sum_of
 from .shapes import SPARE, as_fraction, is_geometric, reduced
 
 Parts = list[tuple[Term, Fact]]
@@ -85,9 +86,7 @@ def without_average(context: Context, op: str, poly: Poly, prove: Prover) -> Fac
             term *= normal(opened(base)) ** n if _average_in(base, kind) else product([(base, n)])
         terms.append(term)
     inside = prove(context, relation(op, total(terms).term(), 0))
-    return (
-        kernel.expectation(inside) if kind == "expect" else kernel.average(kernel.generalise(sample, inside))
-    )
+    return kernel.expectation(inside) if kind == "expect" else mean_of(inside, sample)
 
 
 def has_average(poly: Poly) -> bool:
@@ -139,9 +138,7 @@ def _attempts(
 
     def summed(limits: tuple[Term, ...], body: Poly, op: str, where: Context = context) -> Fact:
         pointwise, covered = relation(op, body.term(), 0), between(index, *limits)
-        everywhere = kernel.discharge(covered, prove(where.assuming(covered), pointwise))
-        rule = kernel.termwise(pointwise, index, *limits)
-        return where.met(kernel.detach(rule, kernel.generalise(index, everywhere)))
+        return where.met(sum_of(prove(where.assuming(covered), pointwise), index, *limits))
 
     for limits, members in list(ranges.items())[:2]:
         body = total(factor * normal(summation.at(index)) for summation, factor in members)
@@ -198,5 +195,4 @@ def _empty(context: Context, limits: tuple[Term, ...], body: Poly, index: Term) 
     absurd = kernel.arithmetic(
         pointwise, [inner.need(limits[0] > limits[1]), kernel.assume(covered)], inner.need
     )
-    everywhere = kernel.generalise(index, kernel.discharge(covered, absurd))
-    return kernel.detach(kernel.termwise(pointwise, index, *limits), everywhere)
+    return sum_of(absurd, index, *limits)

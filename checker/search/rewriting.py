@@ -11,6 +11,7 @@ from checker.kernel import Fact, Refused, canonical
 from checker.terms import BINDERS, MODAL, SAMPLE, Eq, InputError, Term, between, make
 
 from .context import Context, Stuck
+from .rules import mean_of, sum_of
 from .schemas import Schema
 from .shapes import SPARE, is_closed, operators, same_value, subterms
 
@@ -114,21 +115,15 @@ class Rewriter:
     def _under_binder(self, binder: Term) -> Sequence[Fact]:
         variable = self.context.unused(SPARE[binder.parts[0].sort], binder)
         limits, body = binder.parts[2:], binder.at(variable)
-        covered = between(variable, *limits) if limits else None
-        inner = self.context if covered is None else self.context.assuming(covered)
+        inner = self.context.assuming(between(variable, *limits)) if limits else self.context
         equations = Rewriter(inner, [rule for rule in self.rules if not rule.recurs_in_a_sum], self.tower)(
             canonical(body)
         )
         if not equations:
             return []
         pointwise = kernel.equate(canonical(body), equations)
-        if covered is None:
-            return [
-                rewritten_from(self.context, binder, kernel.average(kernel.generalise(variable, pointwise)))
-            ]
-        everywhere = kernel.generalise(variable, kernel.discharge(covered, pointwise))
-        summed = kernel.detach(kernel.termwise(pointwise.claim, variable, *limits), everywhere)
-        return [rewritten_from(self.context, binder, summed)]
+        whole = sum_of(pointwise, variable, *limits) if limits else mean_of(pointwise, variable)
+        return [rewritten_from(self.context, binder, whole)]
 
 
 def put_in(term: Term, equations: Equations) -> Term:

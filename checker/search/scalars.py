@@ -40,7 +40,8 @@ def _weakened(context: Context, claim: Term, premises: Sequence[Fact]) -> Fact |
     if claim.op not in ORDERS or not _is_linear(canonical(claim)):
         return None
     op, wanted = difference(claim)
-    local = [fact for fact in premises if fact.hypotheses <= _local(context)]
+    assumed = _local(context)
+    local = [fact for fact in premises if fact.hypotheses <= assumed]
     for fact in (fact for fact in (*local, *premises) if fact.claim.op in ORDERS):
         strength, given = difference(fact.claim)
         gap = (wanted - given).value

@@ -14,6 +14,7 @@ from checker.terms import INTEGER, ORDERS, RANGED, SAMPLE, VECTOR, Lambda, Symbo
 from .shapes import (
     ARITHMETIC,
     as_fraction,
+    coordinates,
     is_bound,
     is_closed,
     is_geometric,
@@ -169,7 +170,7 @@ class Schema:
 
     def _match_combination(self, pattern: Term, target: Term, binding: Binding) -> Binding:
         """For a pattern such as (1 - λ)u + λv: a vector of the target for each variable, and its weight."""
-        wanted, found = (normal(term).split(lambda base: base.sort is VECTOR) for term in (pattern, target))
+        wanted, found = (coordinates(normal(term)) for term in (pattern, target))
         if len(wanted) == len(found) <= 3 and all(row[0][0] in self.variables for row in wanted):
             for rows in permutations(found):
                 values = {row[0][0]: other[0][0] for row, other in zip(wanted, rows, strict=True)}

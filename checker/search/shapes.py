@@ -82,6 +82,16 @@ def same_value(first: Term, second: Term) -> bool:
     return all(a is b or (a.sort is not SAMPLE and normal(a - b).is_zero) for a, b in pairs)
 
 
+def is_own_product(term: Term) -> bool:
+    """Whether this is ⟨v, v⟩, which is how the normal form writes ‖v‖²."""
+    return term.op == "dot" and term.parts[0] is term.parts[1]
+
+
+def coordinates(vector: Poly) -> dict[Monomial, Poly]:
+    """The coefficient of each vector atom."""
+    return vector.split(lambda base: base.sort is VECTOR)
+
+
 def outside_binders(term: Term) -> Iterator[Term]:
     """Subterms that stand under no binder, looking through abbreviations."""
     yield term

@@ -12,10 +12,12 @@ from checker.terms import ONE, ORDERS, VECTOR, Term, dot, norm
 from .context import Context, Stuck
 from .inequalities import triangles
 from .rewriting import Rewriter, put_in
+from .rules import mean_of
 from .schemas import Schema, Targets, bound_samples, schemas
 from .shapes import (
     is_closed,
     is_geometric,
+    is_own_product,
     outside_binders,
     scalar_parts,
     subterms,
@@ -73,11 +75,10 @@ def _squared(context: Context, fact: Fact, small: Term, large: Term) -> Fact:
     return kernel.combine(small**2 <= large**2, [(large + small, fact)], inner.need)
 
 
-def averaged(context: Context, fact: Fact, expectations: bool, pathwise: bool) -> Iterator[Fact]:
+def averaged(fact: Fact, expectations: bool, pathwise: bool) -> Iterator[Fact]:
     """The fact, averaged over whatever the goal averages over."""
     with suppress(Refused):
-        for sample in bound_samples(fact.claim):
-            fact = kernel.average(kernel.generalise(sample, fact))
+        fact = mean_of(fact, *bound_samples(fact.claim))
         if pathwise or not expectations or not fact.claim.random:
             yield fact
         if expectations and fact.claim.random:
@@ -89,11 +90,7 @@ def variances(claims: Sequence[Term]) -> Iterator[Fact]:
     scalar whose mean is squared.
     """
     for part in unique(part for claim in claims for part in subterms(canonical(claim)) if is_closed(part)):
-        if (
-            part.op in ("mean", "expect")
-            and (body := part.parts[-1]).op == "dot"
-            and len(set(body.parts)) == 1
-        ):
+        if part.op in ("mean", "expect") and is_own_product(body := part.parts[-1]):
             yield kernel.square(body.parts[0] - part.with_parts(*part.parts[:-1], body.parts[0]))
         elif part.op == "pow" and (average := part.parts[0]).op in ("mean", "expect"):
             yield kernel.square(average.parts[-1] - average)
@@ -104,6 +101,6 @@ def written_vectors(claims: Sequence[Term], wide: bool) -> tuple[Term, ...]:
     parts = [part for claim in claims for part in outside_binders(claim)]
     ends = [part.at(end) for part in parts if part.op == "sum" for end in part.parts[2:]]
     parts += [part for term in ends for part in outside_binders(term) if part.op == "norm"]
-    chosen = (p for p in parts if p.op == "norm" or (p.op == "dot" and (wide or p.parts[0] is p.parts[1])))
+    chosen = (p for p in parts if p.op == "norm" or (p.op == "dot" if wide else is_own_product(p)))
     vectors = {canonical(vector): vector for part in chosen for vector in part.parts if is_closed(vector)}
     return tuple(vectors.values())

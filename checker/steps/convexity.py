@@ -9,8 +9,9 @@ from checker.kernel import Fact, canonical, difference, normal
 from checker.kernel.polynomial import total
 from checker.search import Context, prove
 from checker.search.context import Prover
+from checker.search.rules import mean_of, sum_of
 from checker.search.schemas import Schema
-from checker.search.shapes import SPARE, as_fraction, subterms
+from checker.search.shapes import SPARE, as_fraction, coordinates, subterms
 from checker.terms import INTEGER, ONE, SAMPLE, VECTOR, Eq, InputError, Term, between, lift
 
 from .hints import Hint, Move, Scene, citing, conclusions
@@ -59,7 +60,7 @@ def jensen(convex: Hint, average: object) -> Move:
     values. For a convex set: it holds the average.
     """
     point = lift(average)
-    rows = normal(point).split(lambda base: base.sort is VECTOR)
+    rows = coordinates(normal(point))
     ranges = {row[0][0].parts[2:] if row[0][0].op == "sum" else None for row in rows}
     if point.sort is not VECTOR or len(ranges) != 1 or (limits := ranges.pop()) is None:
         raise InputError(f"jensen needs a weighted sum of points over one range, not {point}")
@@ -73,9 +74,7 @@ def jensen(convex: Hint, average: object) -> Move:
         """The inequality between the average and each point, times that point's weight, summed."""
         (schema,) = found
         index = context.unused(SPARE[INTEGER], point)
-        terms = total(c * normal(row[0][0].at(index)) for row, c in rows.items()).split(
-            lambda b: b.sort is VECTOR
-        )
+        terms = coordinates(total(c * normal(row[0][0].at(index)) for row, c in rows.items()))
         if len(terms) != 1:
             raise InputError(f"jensen needs each term of {point} to be a weight times one point")
         ((row, weight),) = terms.items()
@@ -87,13 +86,10 @@ def jensen(convex: Hint, average: object) -> Move:
             square = kernel.square(row[0][0] - point)
             flat = difference(fact.claim)[1].term() + curvature * square.claim.parts[0] >= 0
             fact = kernel.combine(flat, [(ONE, fact), (curvature, square)], inner.need)
-        for sample in (variable for variable in schema.variables if variable.sort is SAMPLE):
-            fact = kernel.average(kernel.generalise(sample, fact))
+        fact = mean_of(fact, *(variable for variable in schema.variables if variable.sort is SAMPLE))
         scaled = fact.claim.with_parts(*(as_fraction(weight) * side for side in fact.claim.parts))
         fact = kernel.combine(scaled, [(as_fraction(weight), fact)], inner.need)
-        return kernel.detach(
-            kernel.termwise(scaled, index, *limits), kernel.generalise(index, kernel.discharge(covered, fact))
-        )
+        return sum_of(fact, index, *limits)
 
     def strategy(rest: Callable[[Sequence[Fact]], Prover]) -> Prover:
         def by_jensen(context: Context, goal: Term) -> Fact:

@@ -8,6 +8,7 @@ from checker import kernel
 from checker.kernel import Fact
 from checker.search import Context
 from checker.search.context import Prover
+from checker.search.rules import discharged
 from checker.search.schemas import Schema
 from checker.terms import E, Term, make
 
@@ -29,9 +30,7 @@ def _expected(context: Context, schema: Schema) -> Fact:
             fact = kernel.detach(
                 kernel.discharge(condition.parts[0], fact), kernel.on_this_path(kernel.assume(condition))
             )
-    fact = kernel.expectation(fact)
-    for condition in reversed(conditions):
-        fact = kernel.discharge(condition, fact)
+    fact = discharged(kernel.expectation(fact), conditions)
     return generalised(context, fact, [], schema.variables)
 
 

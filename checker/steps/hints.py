@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, Protocol
 
 from checker import kernel
 from checker.kernel import Fact
 from checker.search import Context
 from checker.search.context import Prover
+from checker.search.rules import discharged
 from checker.search.schemas import Binding, Schema, schemas
 from checker.search.shapes import unique, variables
 from checker.terms import INTEGER, SAMPLE, InputError, Term, lift, make
@@ -131,7 +131,7 @@ def under(
     inner = context.assuming(*conditions)
     fact = change(inner, schema.instance(binding, lambda claim: assumed(claim, conditions)))
     own = [variable for variable, value in binding.items() if variable is value]
-    return generalised(context, _discharged(fact, conditions), [*binding.values(), *extra], own)
+    return generalised(context, discharged(fact, conditions), [*binding.values(), *extra], own)
 
 
 def assumed(claim: Term, conditions: Sequence[Term]) -> Fact:
@@ -159,8 +159,4 @@ def provided(
 ) -> Fact:
     """A fact about `terms` that holds under some conditions, which are checked where it is used."""
     conditions = unique([*(c for term in terms for c in kernel.conditions(term)), *conditions])
-    return generalised(context, _discharged(derive(context.assuming(*conditions)), conditions), terms)
-
-
-def _discharged(fact: Fact, conditions: Sequence[Term]) -> Fact:
-    return reduce(lambda fact, condition: kernel.discharge(condition, fact), reversed(conditions), fact)
+    return generalised(context, discharged(derive(context.assuming(*conditions)), conditions), terms)

@@ -12,6 +12,7 @@ from checker.kernel import Fact, canonical, normal
 from checker.search import Context, prove
 from checker.search.context import Prover
 from checker.search.recursion import induct
+from checker.search.rules import discharged, sum_of
 from checker.search.schemas import Schema, schemas
 from checker.search.shapes import SPARE, slope
 from checker.terms import (
@@ -110,10 +111,7 @@ def sum_over(context: Context, schema: Schema, index: Term, lower: Term, upper: 
     fact = schema.instance({v: v for v in schema.variables}, lambda claim: assumed(claim, schema.conditions))
     for condition in each:
         fact = kernel.detach(kernel.discharge(condition.claim, fact), condition)
-    rule = kernel.termwise(fact.claim, index, lower, upper)
-    fact = kernel.detach(rule, kernel.generalise(index, kernel.discharge(covered, fact)))
-    for condition in [*fixed, throughout][::-1]:
-        fact = kernel.discharge(condition, fact)
+    fact = discharged(sum_of(fact, index, lower, upper), [*fixed, throughout])
     return generalised(context, fact, [lower, upper], schema.variables)
 
 
